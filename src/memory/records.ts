@@ -1,0 +1,157 @@
+/** The stored records. Dates are ISO 8601 in UTC, cut to the precision that the source gives. */
+
+export const MEMORY_KINDS = ['decision', 'correction', 'fact', 'lesson', 'followup', 'handoff'] as const;
+export const STATUSES = ['current', 'stale', 'superseded', 'proposed'] as const;
+export const SCOPES = ['project', 'personal'] as const;
+
+export type MemoryKind = (typeof MEMORY_KINDS)[number];
+export type Status = (typeof STATUSES)[number];
+export type Scope = (typeof SCOPES)[number];
+export type SourceKind = 'doc' | 'commit' | 'pr' | 'issue' | 'session';
+export type Origin = 'rule' | 'model' | 'agent' | 'person';
+export type Stage = 'accepted' | 'proposed' | 'rejected' | 'deprecated' | 'superseded';
+
+/** A directory, glob or file, or a symbol in a file. */
+export interface Anchor {
+  path: string;
+  symbol: string | null;
+  /** Identifies the content, so that the anchor can follow a rename or a move. */
+  fingerprint: string | null;
+}
+
+export interface Evidence {
+  source: string;
+  /** An exact substring of the source's text. */
+  quote: string;
+}
+
+/** A decision as one source states it. Findings of the same change merge into one memory. */
+export interface Finding {
+  form: 'record' | 'reasoned' | 'revert' | 'breaking';
+  origin: 'rule' | 'model';
+  title: string;
+  text: string;
+  reason: string | null;
+  rejected: string[];
+  evidence: Evidence[];
+  codeTerms: string[];
+  anchors: Anchor[];
+  /** From 1 to 5. */
+  importance: number;
+  /** Present on decision records only, and null where the record states none. */
+  stage?: Stage | null;
+  /** Why the source no longer says this. The finding stays, so that its memory keeps its quotes. */
+  withdrawn?: string;
+}
+
+/** How one source refers to another. `target` is one of the other's `names`, or a prefix of its commit hash. */
+export interface Mention {
+  relation: 'repeats' | 'part-of' | 'supersedes' | 'superseded-by' | 'closes';
+  /** The ways in which the target is named, surest first. The first that finds anything is used. */
+  targets: string[];
+}
+
+/** Something that was written, kept redacted. */
+export interface Source {
+  id: string;
+  /** `doc:<path>`, `commit:<sha>`, `pr:<n>`, `issue:<n>` or `session:<id>`, with `#part` where needed. */
+  ref: string;
+  kind: SourceKind;
+  title: string;
+  text: string;
+  date: string;
+  author: string | null;
+  /** The files that it changes or speaks of. A doc's only path is its own. */
+  paths: string[];
+  /** The identifiers of a diff, most telling first. */
+  codeTerms: string[];
+  /** The unmerged branches that hold it. Empty once it is on the default branch. */
+  branches: string[];
+  /** False for what was neither merged nor written by someone with write access. */
+  trusted: boolean;
+  /** What other sources may call it. */
+  names: string[];
+  mentions: Mention[];
+  finding: Finding | null;
+  /** A gone or forgotten source has no text and is never a hit. It remains for its mentions. */
+  presence: 'present' | 'gone' | 'forgotten';
+  /** Docs only: what the file is for, and where the section starts. */
+  role?: 'guide' | 'changelog' | 'instructions' | 'record';
+  line?: number;
+  /** Commits only: the clone lacked objects that the diff needs, so a fuller clone reads it again. */
+  diffIncomplete?: boolean;
+}
+
+/** A memory as its one writer left it: the pipeline for `rule` and `model`, else a person or an agent. */
+export interface Memory {
+  id: string;
+  /** The ids of memories that merged into this one. */
+  aliases: string[];
+  kind: MemoryKind;
+  title: string;
+  text: string;
+  reason: string | null;
+  rejected: string[];
+  date: string;
+  author: string | null;
+  /** The unmerged branches that it comes from. */
+  branches: string[];
+  tags: string[];
+  importance: number;
+  /** References, strongest first. */
+  sources: string[];
+  evidence: Evidence[];
+  codeTerms: string[];
+  anchors: Anchor[];
+  origin: Origin;
+  scope: Scope;
+  trusted: boolean;
+  stage?: Stage | null;
+  status: Status;
+  grounds: string;
+  supersededBy: string | null;
+}
+
+export interface Actor {
+  origin: 'person' | 'agent';
+  name: string;
+}
+
+/** What a person or agent says of a memory. It lies over the memory, so no rebuild can undo it. */
+export interface Amendment {
+  memoryId: string;
+  /** A memory has at most one amendment of each type, so writers of different types never collide. */
+  type: 'superseded' | 'closed' | 'supersession-proposed' | 'forgetting-proposed';
+  successor: string | null;
+  note: string | null;
+  actor: Actor;
+  date: string;
+}
+
+/** Marks what was forgotten, without holding any of its words. */
+export interface Tombstone {
+  /** `id:<id>`, `source:<reference>` or `quote:<hash>`. */
+  key: string;
+  date: string;
+}
+
+export type LinkType = 'evidence' | 'about' | 'superseded-by' | 'conflicts' | 'closes' | 'touches';
+
+/**
+ * A typed edge, which belongs to the record that it starts from and is replaced with it.
+ * `about` and `touches` end at a path; the others end at the id of a record, which need not be stored yet.
+ */
+export interface Link {
+  from: string;
+  type: LinkType;
+  to: string;
+}
+
+export interface Project {
+  id: string;
+  name: string;
+  /** Where the repository is fetched from, without credentials. */
+  url: string | null;
+  /** The checkout or bare repository that it was last built from. */
+  path: string | null;
+}

@@ -1,0 +1,24 @@
+export function collapseWhitespace(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
+/** Cuts to at most `limit` UTF-16 units, at a word where one is near, and never inside a character. */
+export function truncate(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const head = text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '');
+  const lastSpace = head.lastIndexOf(' ');
+  return `${lastSpace > limit * 0.7 ? head.slice(0, lastSpace) : head}…`;
+}
+
+/** One form for text however it was saved: LF, NFC, well-formed, and no BOM or terminal control characters. */
+export function normalizeText(text: string): string {
+  return text
+    .toWellFormed()
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]|\ufeff/gu, '')
+    .normalize('NFC');
+}
+
+export function plural(count: number, noun: string, nouns: string = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
+}
