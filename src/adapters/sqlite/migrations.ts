@@ -1,0 +1,28 @@
+/** Append only: a released migration never changes. */
+
+export const CATALOG_MIGRATIONS: readonly string[] = [
+  `CREATE TABLE projects (id TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
+   CREATE TABLE project_aliases (alias TEXT PRIMARY KEY, project_id TEXT NOT NULL) STRICT, WITHOUT ROWID;`,
+];
+
+export const PROJECT_MIGRATIONS: readonly string[] = [
+  `CREATE TABLE sources (id TEXT PRIMARY KEY, kind TEXT NOT NULL, presence TEXT NOT NULL, json TEXT NOT NULL) STRICT;
+   CREATE INDEX sources_by_kind ON sources (presence, kind);
+   CREATE TABLE source_keys (key TEXT, source_id TEXT, PRIMARY KEY (key, source_id)) STRICT, WITHOUT ROWID;
+
+   CREATE TABLE memories (
+     id TEXT PRIMARY KEY, layer TEXT NOT NULL, kind TEXT NOT NULL, status TEXT NOT NULL,
+     importance INTEGER NOT NULL, date TEXT NOT NULL, json TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX memories_by_date ON memories (date, id, kind, status);
+   CREATE INDEX memories_by_importance ON memories (layer, kind, importance, date, id, status);
+   CREATE TABLE aliases (alias TEXT PRIMARY KEY, memory_id TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
+   CREATE TABLE links (type TEXT, to_id TEXT, from_id TEXT, PRIMARY KEY (type, to_id, from_id)) STRICT, WITHOUT ROWID;
+   CREATE TABLE amendments (memory_id TEXT, type TEXT, json TEXT NOT NULL, PRIMARY KEY (memory_id, type)) STRICT;
+   CREATE TABLE tombstones (key TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
+   CREATE TABLE state (key TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
+
+   CREATE TABLE queue (ticket INTEGER PRIMARY KEY AUTOINCREMENT, step TEXT NOT NULL, id TEXT NOT NULL, UNIQUE (step, id)) STRICT;
+   CREATE INDEX queue_by_step ON queue (step);`,
+];
