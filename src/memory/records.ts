@@ -44,7 +44,7 @@ export interface Finding {
   withdrawn?: string;
 }
 
-/** How one source refers to another. `target` is one of the other's `names`, or a prefix of its commit hash. */
+/** How one source refers to another. A target is one of the other's `names`, or a prefix of its commit hash. */
 export interface Mention {
   relation: 'repeats' | 'part-of' | 'supersedes' | 'superseded-by' | 'closes';
   /** The ways in which the target is named, surest first. The first that finds anything is used. */
@@ -78,6 +78,8 @@ export interface Source {
   /** Docs only: what the file is for, and where the section starts. */
   role?: 'guide' | 'changelog' | 'instructions' | 'record';
   line?: number;
+  /** Commits only: the committer's date, which tells a change that landed again after its revert. */
+  landed?: string;
   /** Commits only: the clone lacked objects that the diff needs, so a fuller clone reads it again. */
   diffIncomplete?: boolean;
 }
@@ -130,7 +132,7 @@ export interface Amendment {
 
 /** Marks what was forgotten, without holding any of its words. */
 export interface Tombstone {
-  /** `id:<id>`, `source:<reference>` or `quote:<hash>`. */
+  /** `id:<id>`, `source:<reference>`, `quote:<hash>`, or `diff:<path>` for a doc whose changes are no longer read. */
   key: string;
   date: string;
 }
