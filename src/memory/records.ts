@@ -123,8 +123,9 @@ export interface Actor {
 export interface Amendment {
   memoryId: string;
   /** A memory has at most one amendment of each type, so writers of different types never collide. */
-  type: 'superseded' | 'closed' | 'supersession-proposed' | 'forgetting-proposed';
+  type: 'superseded' | 'closed' | 'restored' | 'supersession-proposed' | 'forgetting-proposed';
   successor: string | null;
+  /** For `restored`, the grounds that it overrules: it lapses when the pipeline finds others. */
   note: string | null;
   actor: Actor;
   date: string;
@@ -132,7 +133,7 @@ export interface Amendment {
 
 /** Marks what was forgotten, without holding any of its words. */
 export interface Tombstone {
-  /** `id:<id>`, `source:<reference>`, `quote:<hash>`, or `diff:<path>` for a doc whose changes are no longer read. */
+  /** `id:<id>`, `source:<reference>` or `quote:<hash>`. */
   key: string;
   date: string;
 }
@@ -156,4 +157,6 @@ export interface Project {
   url: string | null;
   /** The checkout or bare repository that it was last built from. */
   path: string | null;
+  /** The repository's first commit, which tells a moved checkout from a namesake. */
+  root?: string | null;
 }

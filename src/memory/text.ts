@@ -22,3 +22,9 @@ export function normalizeText(text: string): string {
 export function plural(count: number, noun: string, nouns: string = `${noun}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
 }
+
+/** A safe guess for any model: ids and code take a token for every three characters, other scripts one for each. */
+export function estimateTokens(text: string): number {
+  const beyondAscii = text.match(/[^\t\n -~]/g)?.length ?? 0;
+  return Math.ceil((text.length - beyondAscii) / 3) + beyondAscii;
+}

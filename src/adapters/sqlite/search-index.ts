@@ -1,5 +1,5 @@
 import type { Candidates, IndexEntry, SearchIndex } from '../../memory/ports.ts';
-import { FIELD_WEIGHTS } from '../../memory/search/relevance.ts';
+import { FIELD_WEIGHTS, MOST_SOUGHT_TERMS } from '../../memory/search/relevance.ts';
 import { type Database, IN_LIST } from './database.ts';
 
 /** Only entries that hold one of the rarest terms are scored, up to about this many. */
@@ -90,16 +90,17 @@ function candidates(database: Database, terms: string[], limit: number): Candida
   const rare: string[] = [];
   let scored = 0;
   for (const [term, count] of frequencies) {
-    if (scored >= limit && scored + count > SCORING_BUDGET) break;
+    if (rare.length === MOST_SOUGHT_TERMS || (scored >= limit && scored + count > SCORING_BUDGET)) break;
     rare.push(term);
     scored += count;
   }
-  const all = anyOf([...frequencies.keys()]);
+  const sought = [...frequencies.keys()].slice(0, MOST_SOUGHT_TERMS);
+  const all = anyOf(sought);
   const { title, body, code } = FIELD_WEIGHTS;
   const entries = database.rows<IndexEntry>(
     `SELECT id, title, body, code, weight FROM live_entries WHERE row IN
        (SELECT rowid FROM live_search(?) ORDER BY bm25(live_search, ${title}, ${body}, ${code}) LIMIT ?)`,
-    rare.length === frequencies.size ? all : `${anyOf(rare)} AND ${all}`,
+    rare.length === sought.length ? all : `${anyOf(rare)} AND ${all}`,
     limit,
   );
   return { entries: entries.map((entry) => ({ ...entry })), frequencies, total };

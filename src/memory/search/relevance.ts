@@ -2,6 +2,9 @@ import type { Candidates, IndexEntry } from '../ports.ts';
 
 export const FIELD_WEIGHTS = { title: 2, body: 1, code: 0.5 } as const;
 
+/** Of a longer query, an index seeks only this many terms: the rarest. */
+export const MOST_SOUGHT_TERMS = 32;
+
 /** BM25's constants: how soon repeats stop counting, and how much length counts against a field. */
 const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.5;

@@ -1,0 +1,44 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Batch } from '../memory/build.ts';
+import { byId, unique } from '../memory/collections.ts';
+import { tombstoneKey } from '../memory/forgetting.ts';
+import { deriveMemories } from '../memory/merging/derive.ts';
+import type { ProjectStorage, Step, Store } from '../memory/ports.ts';
+import type { Memory } from '../memory/records.ts';
+import { familyOf } from './family.ts';
+import { writeUnlessForgotten } from './guarded.ts';
+import { tasksFor } from './source-changes.ts';
+
+const BATCH_SIZE = 5000;
+
+/** The memories that cite any of these sources. */
+export async function memoriesCiting(store: Store, sourceIds: string[]): Promise<Memory[]> {
+  const links = await store.linksTo('evidence', sourceIds);
+  return store.memories(unique(links.map((link) => link.from)));
+}
+
+/** How far a queue has come, given that `done` of its tasks are finished. */
+export async function queueProgress(store: Store, step: Step, done: number): Promise<Pick<Batch, 'done' | 'total'>> {
+  const isEmpty = (await store.queued(step, 1)).length === 0;
+  return { done, total: done + (isEmpty ? 0 : ((await store.counts()).queued[step] ?? 0)) };
+}
+
+/** Derives the memories of the sources that changed, and of all that those repeat, replace or are replaced by. */
+export async function deduplicate({ store }: ProjectStorage, done: number): Promise<Batch> {
+  const tasks = await store.queued('deduplicate', BATCH_SIZE);
+  if (tasks.length === 0) return { tally: {}, done, total: done };
+  const ids = tasks.map((task) => task.id);
+
+  const decisions = await writeUnlessForgotten(store, async (forgotten) => {
+    const family = await familyOf(store, await store.sources(ids));
+    const cited = await memoriesCiting(store, unique([...ids, ...family.map((source) => source.id)]));
+    const stored = byId(cited.filter(({ origin }) => origin === 'rule' || origin === 'model'));
+    const derived = byId(deriveMemories(family).filter(({ id }) => !forgotten.has(tombstoneKey.id(id))));
+    const memories = [...derived.values()].filter((memory) => !isDeepStrictEqual(memory, stored.get(memory.id)));
+    const remove = [...stored.keys()].filter((id) => !derived.has(id));
+    const enqueue = tasksFor('index', [...remove, ...memories.map((memory) => memory.id)]);
+    const result = memories.filter(({ id, aliases }) => ![id, ...aliases].some((name) => stored.has(name))).length;
+    return { changes: { memories, remove, enqueue, finish: tasks }, result };
+  });
+  return { tally: { decisions }, ...(await queueProgress(store, 'deduplicate', done + tasks.length)) };
+}

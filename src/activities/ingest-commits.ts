@@ -1,0 +1,97 @@
+import { type Commit, readCommits } from '../adapters/git/commits.ts';
+import { listCommits, resolveCommit } from '../adapters/git/refs.ts';
+import type { Batch, View } from '../memory/build.ts';
+import { byId } from '../memory/collections.ts';
+import { diffTerms } from '../memory/diff-terms.ts';
+import { isDocPath } from '../memory/documents/doc-paths.ts';
+import { messageOf } from '../memory/errors.ts';
+import { isBotNoise, parseCommitMessage } from '../memory/extraction/commit-message.ts';
+import { type Forgotten, forgottenSource } from '../memory/forgetting.ts';
+import { sourceId } from '../memory/ids.ts';
+import type { Source } from '../memory/records.ts';
+import { redact } from '../memory/redaction/redact.ts';
+import { type CommitFacts, commitSource } from '../memory/sources/commit-source.ts';
+import { truncate } from '../memory/text.ts';
+import type { ProjectContext } from './context.ts';
+import { type Failures, recordFailures } from './failures.ts';
+import { writeUnlessForgotten } from './guarded.ts';
+import { branchesWith, countNew, type Revision, sourceChanges } from './source-changes.ts';
+import { readerOf } from './view-reader.ts';
+
+const BATCH_SIZE = 1500;
+const LONGEST_MESSAGE = 65_536;
+const REVERTED_MERGE = /reverts commit ([0-9a-f]{40,64}),\s+reversing\s+changes\s+made\s+to\s+([0-9a-f]{40,64})/;
+
+function idOf(sha: string): string {
+  return sourceId(`commit:${sha}`);
+}
+
+/** Merges are not stored, so the revert of one stands for the revert of each commit that it brought in. */
+async function mergedCommitsRevertedBy({ repository }: ProjectContext, text: string): Promise<string[]> {
+  const [, merge, mainline] = REVERTED_MERGE.exec(text) ?? [];
+  if (!merge || !mainline || !(await resolveCommit(repository, merge)) || !(await resolveCommit(repository, mainline)))
+    return [];
+  return listCommits(repository, [merge], [mainline]);
+}
+
+async function factsOf(context: ProjectContext, commit: Commit, redacted: string[]): Promise<CommitFacts | null> {
+  const [fullText = '', changedLines = '', author = ''] = redacted;
+  const text = truncate(fullText.trim(), LONGEST_MESSAGE);
+  const message = parseCommitMessage(text);
+  if (isBotNoise(author, commit.email, message)) return null;
+  message.reverts?.commits.push(...(await mergedCommitsRevertedBy(context, text)));
+  return { ...commit, author, text, message, codeTerms: diffTerms(changedLines) };
+}
+
+function revise(facts: CommitFacts, stored: Source | undefined, view: View, forgotten: Forgotten): Revision {
+  // A thinner clone must not erase the diff that a fuller one gave.
+  const keepsDiff = facts.diffIncomplete && stored?.presence === 'present' && !stored.diffIncomplete;
+  const diff = keepsDiff ? { paths: stored.paths, codeTerms: stored.codeTerms, diffIncomplete: false } : {};
+  const source = commitSource({ ...facts, ...diff }, branchesWith(stored, view.branch));
+  return { stored, next: forgotten.covers(source) ? forgottenSource(source) : source };
+}
+
+/** Reads the commits of a view from position `done` on. Those that are stored are not read again. */
+export async function ingestCommits(context: ProjectContext, view: View, done: number): Promise<Batch> {
+  const { store, repository } = context;
+  const reader = readerOf(context, view);
+  const all = await reader.commits();
+  const shas = all.slice(done, done + BATCH_SIZE);
+  if (shas.length === 0) return { tally: {}, done, total: done };
+  const verdictOn = await reader.filter();
+  const lists = (path: string): boolean => verdictOn(path) === 'read';
+  // A doc is read whole instead: a few changed lines do not show that they are private or were forgotten.
+  const filter = { lists, reads: (path: string) => lists(path) && !isDocPath(path) };
+
+  const failed: Failures = {};
+  const tally = await writeUnlessForgotten(store, async (forgotten) => {
+    const stored = byId(await store.sources(shas.map(idOf)));
+    const revisions: Revision[] = [];
+    const unread: string[] = [];
+    for (const sha of shas) {
+      const source = stored.get(idOf(sha));
+      if (!source || view.reread || source.presence !== 'present' || source.diffIncomplete) unread.push(sha);
+      else revisions.push({ stored: source, next: { ...source, branches: branchesWith(source, view.branch) } });
+    }
+
+    const commits = await readCommits(repository, unread, filter);
+    const redacted = await redact(commits.flatMap((commit) => [commit.message, commit.changedLines, commit.author]));
+    for (const [index, commit] of commits.entries()) {
+      const previous = stored.get(idOf(commit.sha));
+      try {
+        const facts = await factsOf(context, commit, redacted.slice(index * 3, index * 3 + 3));
+        revisions.push(facts ? revise(facts, previous, view, forgotten) : { stored: previous, next: null });
+      } catch (error) {
+        failed[`commit:${commit.sha}`] = messageOf(error);
+      }
+    }
+    const result = { commits: commits.length, sources: countNew(revisions), failed: Object.keys(failed).length };
+    return { changes: await sourceChanges(store, revisions), result };
+  });
+  await recordFailures(
+    store,
+    shas.map((sha) => `commit:${sha}`),
+    failed,
+  );
+  return { tally, done: done + shas.length, total: all.length };
+}

@@ -1,0 +1,96 @@
+import { hostname } from 'node:os';
+import {
+  branchNameOf,
+  commitDate,
+  defaultBranch,
+  isAncestor,
+  mergeBase,
+  resolveCommit,
+  shallowBoundary,
+} from '../adapters/git/refs.ts';
+import { currentBranch } from '../adapters/git/repository.ts';
+import type { BuildPlan, BuildRequest, View } from '../memory/build.ts';
+import { unique } from '../memory/collections.ts';
+import { BrainError } from '../memory/errors.ts';
+import { shortHash } from '../memory/ids.ts';
+import type { ProjectContext } from './context.ts';
+import { type HistoryCursor, historyKey, recipeOf } from './cursors.ts';
+
+const DETACHED = 'HEAD';
+
+type Line = Pick<View, 'branch' | 'commit' | 'base'>;
+
+function cloneOf({ repository }: ProjectContext): string {
+  return shortHash(hostname(), repository.commonDir);
+}
+
+/** An old checkout or a clone that has not fetched must not take the shared view back in time. */
+async function sharedCommit(context: ProjectContext, wanted: string, trunk: string): Promise<string | null> {
+  const { repository, store } = context;
+  const cursor = await store.state<HistoryCursor>(historyKey(null));
+  if (!cursor?.commit || cursor.commit === wanted) return wanted;
+  const isOwn = cursor.clone === cloneOf(context);
+  if (!(await resolveCommit(repository, cursor.commit))) {
+    return isOwn || cursor.date <= (await commitDate(repository, wanted)) ? wanted : null;
+  }
+  if (!(await isAncestor(repository, wanted, cursor.commit))) return wanted;
+  const wasReset = isOwn && !(await isAncestor(repository, cursor.commit, trunk));
+  return wasReset ? wanted : cursor.commit;
+}
+
+async function linesToRead(context: ProjectContext, ref: string | null, commit: string | null): Promise<Line[]> {
+  const { repository, settings } = context;
+  const trunk = context.followsDefaultBranch ? await defaultBranch(repository, settings.defaultBranch) : null;
+  if (!trunk) return commit ? [{ branch: null, commit, base: null }] : [];
+
+  const branch = ref === null ? currentBranch(repository) : await branchNameOf(repository, ref);
+  const base = commit === trunk.commit ? commit : commit && (await mergeBase(repository, commit, trunk.commit));
+  // A named revision or a detached checkout asks for that point in history, and a branch for the present.
+  const wanted = ref === null && branch !== null ? trunk.commit : base;
+  const shared = wanted && (await sharedCommit(context, wanted, trunk.commit));
+  const lines: Line[] = shared ? [{ branch: null, commit: shared, base: null }] : [];
+  if (commit && commit !== base) lines.push({ branch: branch ?? DETACHED, commit, base: base ?? trunk.commit });
+  return lines;
+}
+
+/** Notes that the line is being read, and works out how much of it is new. */
+async function startView(context: ProjectContext, request: BuildRequest, line: Line): Promise<View> {
+  const { repository, store, settings } = context;
+  const key = historyKey(line.branch);
+  const [stored, cutAt] = await Promise.all([store.state<HistoryCursor>(key), shallowBoundary(repository)]);
+  const boundary = shortHash(...cutAt);
+  const clone = cloneOf(context);
+  const cursor = stored ?? { commit: null, started: [], date: '', clone, recipe: recipeOf(settings), boundary };
+  await store.write({ state: { [key]: { ...cursor, started: unique([...cursor.started, line.commit]) } } });
+
+  const reread = request.full || cursor.recipe !== recipeOf(settings);
+  const known =
+    cursor.commit === line.commit ? cursor.commit : cursor.commit && (await resolveCommit(repository, cursor.commit));
+  const wasRewritten = cursor.commit !== null && !known && cursor.clone === clone;
+  return {
+    project: request.project,
+    ...line,
+    since: known && !reread && cursor.boundary === boundary ? [known] : [],
+    reread,
+    sweep: line.branch === null && cutAt.length === 0 && (request.full || wasRewritten),
+  };
+}
+
+export async function planBuild(context: ProjectContext, request: BuildRequest): Promise<BuildPlan> {
+  const commit = await resolveCommit(context.repository, request.ref ?? 'HEAD');
+  if (request.ref !== null && !commit) {
+    throw new BrainError('usage', `"${request.ref}" is not a commit, branch or tag of this repository.`);
+  }
+  const views: View[] = [];
+  for (const line of await linesToRead(context, request.ref, commit))
+    views.push(await startView(context, request, line));
+  return { commit: commit ?? views[0]?.commit ?? null, views };
+}
+
+/** The cursor of a view that has been read to its end. */
+export async function finishedCursor(context: ProjectContext, view: View): Promise<HistoryCursor> {
+  const { repository, settings } = context;
+  const [date, cutAt] = await Promise.all([commitDate(repository, view.commit), shallowBoundary(repository)]);
+  const boundary = shortHash(...cutAt);
+  return { commit: view.commit, started: [], date, clone: cloneOf(context), recipe: recipeOf(settings), boundary };
+}

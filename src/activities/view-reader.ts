@@ -1,0 +1,63 @@
+import { fileHistory, listFiles } from '../adapters/git/files.ts';
+import { loadPathFilter } from '../adapters/git/path-filter.ts';
+import { listCommits } from '../adapters/git/refs.ts';
+import type { View } from '../memory/build.ts';
+import { isDocPath, isRecordPath } from '../memory/documents/doc-paths.ts';
+import { shortHash } from '../memory/ids.ts';
+import type { PathFilter } from '../memory/paths/path-filter.ts';
+import type { ProjectContext } from './context.ts';
+
+type Files = Awaited<ReturnType<typeof listFiles>>;
+type Histories = Awaited<ReturnType<typeof fileHistory>>;
+
+/** What every batch of a view asks of git. The answers are fixed by the view, so each is fetched once. */
+export interface ViewReader {
+  commits(): Promise<string[]>;
+  filter(): Promise<PathFilter>;
+  /** The docs that may be read. For a branch, only those that it adds or changes. */
+  docs(): Promise<Files>;
+  /** `paths` must hold every path that a later call asks about. */
+  histories(paths: string[]): Promise<Histories>;
+}
+
+/** Keeps a success, and tries again after a failure. */
+function once<Parameters extends unknown[], Value>(load: (...parameters: Parameters) => Promise<Value>): typeof load {
+  let pending: Promise<Value> | null = null;
+  return (...parameters) => {
+    pending ??= load(...parameters).catch((error) => {
+      pending = null;
+      throw error;
+    });
+    return pending;
+  };
+}
+
+function createReader({ repository, settings }: ProjectContext, view: View): ViewReader {
+  const files = once(() => listFiles(repository, view.commit));
+  const filter = once(async () => loadPathFilter(repository, view.commit, await files(), settings.ignore));
+  return {
+    commits: once(() => listCommits(repository, [view.commit], view.base ? [...view.since, view.base] : view.since)),
+    filter,
+    docs: once(async () => {
+      const inherited = new Map(
+        (view.base ? await listFiles(repository, view.base) : []).map((file) => [file.path, file.blob]),
+      );
+      const verdictOn = await filter();
+      return (await files()).filter(
+        ({ path, blob }) => isDocPath(path) && inherited.get(path) !== blob && verdictOn(path) === 'read',
+      );
+    }),
+    histories: once((paths: string[]) => fileHistory(repository, view.commit, paths, paths.filter(isRecordPath))),
+  };
+}
+
+const MOST_READERS = 16;
+const readers = new Map<string, ViewReader>();
+
+export function readerOf(context: ProjectContext, view: View): ViewReader {
+  const key = shortHash(context.repository.gitDir, JSON.stringify(view), ...context.settings.ignore);
+  const reader = readers.get(key) ?? createReader(context, view);
+  readers.set(key, reader);
+  for (const oldest of [...readers.keys()].slice(0, -MOST_READERS)) readers.delete(oldest);
+  return reader;
+}

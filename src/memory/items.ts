@@ -1,0 +1,103 @@
+import { sortBy } from './collections.ts';
+import { shortHash } from './ids.ts';
+import type { Amendment, Anchor, Memory, Source, SourceKind, Status } from './records.ts';
+import { withoutPart } from './sources/names.ts';
+
+/** A memory or a raw source, as a reader sees it. This is the public JSON form. */
+export interface Item
+  extends Omit<Memory, 'kind' | 'status' | 'grounds' | 'anchors' | 'origin' | 'importance' | 'branches'> {
+  kind: Memory['kind'] | SourceKind;
+  status: Status | null;
+  grounds: string | null;
+  anchors: Pick<Anchor, 'path' | 'symbol'>[];
+  origin: Memory['origin'] | null;
+  importance: number | null;
+  /** The unmerged branch that it comes from. */
+  branch: string | null;
+  closed: boolean;
+  /** What an agent asked for and only a person can do. */
+  proposals: Pick<Amendment, 'type' | 'successor' | 'note' | 'actor'>[];
+  /** Changes with the stored content and with every amendment. */
+  revision: string;
+}
+
+type Standing = Pick<Item, 'status' | 'grounds'>;
+
+/** Unmerged work is the way things are done on its own branch, and only a proposal elsewhere. */
+function onBranch(standing: Standing, branches: string[], readerBranch: string | null): Standing {
+  const isInForce = standing.status === 'current' || standing.status === null;
+  if (!isInForce || branches.length === 0 || branches.includes(readerBranch ?? 'HEAD')) return standing;
+  return { status: 'proposed', grounds: `on the unmerged branch ${branches[0]}` };
+}
+
+function amendedStanding({ type, actor, date, note }: Amendment): Standing {
+  const grounds = `${type} by ${actor.name} on ${date.slice(0, 10)}`;
+  if (type === 'restored') return { status: 'current', grounds };
+  return { status: type === 'closed' ? 'stale' : 'superseded', grounds: note ? `${grounds}: ${note}` : grounds };
+}
+
+/** Lays the amendments of a memory, and of those that merged into it, over what is stored. */
+export function memoryItem(memory: Memory, amendments: Amendment[], readerBranch: string | null): Item {
+  const { branches, anchors, sources, status, grounds, ...shared } = memory;
+  const names = new Set([memory.id, ...memory.aliases]);
+  // Two memories of which one superseded the other may since have merged.
+  const own = sortBy(amendments, (each) => [each.date, each.type]).filter(
+    ({ memoryId, successor }) => names.has(memoryId) && !names.has(successor ?? ''),
+  );
+  const superseded = own.findLast(({ type }) => type === 'superseded');
+  const closed = own.findLast(({ type }) => type === 'closed');
+  const restored = own.findLast(({ type, note }) => type === 'restored' && note === grounds);
+  const decisive = superseded ?? closed ?? restored;
+  return {
+    ...shared,
+    ...(decisive ? amendedStanding(decisive) : onBranch({ status, grounds }, branches, readerBranch)),
+    supersededBy: superseded?.successor ?? (restored ? null : memory.supersededBy),
+    // The sections of a record add nothing to the record's own reference.
+    sources: sources.filter((ref) => ref === withoutPart(ref) || !sources.includes(withoutPart(ref))),
+    anchors: anchors.map(({ path, symbol }) => ({ path, symbol })),
+    branch: branches[0] ?? null,
+    closed: closed !== undefined,
+    proposals: own
+      .filter(({ type }) => type.endsWith('-proposed'))
+      .map(({ type, successor, note, actor }) => ({ type, successor, note, actor })),
+    revision: shortHash(JSON.stringify([memory, own])),
+  };
+}
+
+export function sourceItem(source: Source, readerBranch: string | null): Item {
+  const { id, kind, title, text, date, author, codeTerms, trusted, branches } = source;
+  return {
+    id,
+    aliases: [],
+    kind,
+    title,
+    text,
+    reason: null,
+    rejected: [],
+    date,
+    author,
+    tags: [],
+    importance: null,
+    evidence: [],
+    codeTerms,
+    origin: null,
+    scope: 'project',
+    trusted,
+    ...onBranch({ status: null, grounds: null }, branches, readerBranch),
+    supersededBy: null,
+    sources: [source.ref],
+    anchors: source.paths.map((path) => ({ path, symbol: null })),
+    branch: branches[0] ?? null,
+    closed: false,
+    proposals: [],
+    revision: shortHash(title, text),
+  };
+}
+
+export function isMemory(item: Item): boolean {
+  return item.origin !== null;
+}
+
+export function isThread(item: Pick<Item, 'kind'>): boolean {
+  return item.kind === 'followup' || item.kind === 'handoff';
+}

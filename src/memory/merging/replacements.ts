@@ -1,0 +1,77 @@
+import { groupBy, sortBy } from '../collections.ts';
+import type { Source } from '../records.ts';
+import type { Resolution, Resolver } from './mentions.ts';
+
+export interface Replacement {
+  old: Source;
+  by: Source;
+}
+
+function landedAt(source: Source): string {
+  return source.landed ?? source.date;
+}
+
+/** What is gone, only proposed, rejected or unmerged replaces nothing that is in force. */
+function canReplace(source: Source, old: Source): boolean {
+  const stage = source.finding?.stage;
+  if (source.presence === 'gone' || !source.trusted || stage === 'proposed' || stage === 'rejected') return false;
+  return source.branches.length === 0 || old.branches.length > 0;
+}
+
+function replacedBy(source: Source, { target, matches }: Resolution): Source[] {
+  if (target.startsWith('pull:')) return matches;
+  if (!target.startsWith('subject:')) return matches.length === 1 ? matches : [];
+  const earlier = matches.filter((match) => landedAt(match) <= landedAt(source));
+  return sortBy(earlier, (match) => [landedAt(match), match.ref]).slice(-1);
+}
+
+function statedReplacements(source: Source, resolve: Resolver): Replacement[] {
+  return source.mentions.flatMap((mention) => {
+    if (mention.relation !== 'supersedes' && mention.relation !== 'superseded-by') return [];
+    const resolution = resolve(source, mention);
+    const others = resolution ? replacedBy(source, resolution) : [];
+    if (mention.relation === 'superseded-by') return others.map((by) => ({ old: source, by }));
+    return others.filter((old) => canReplace(source, old)).map((old) => ({ old, by: source }));
+  });
+}
+
+/** A revert that was itself reverted has no effect. A record that was superseded in turn keeps its own. */
+function stillInEffect(replacements: Replacement[]): Replacement[] {
+  const against = groupBy(replacements, ({ old }) => [old]);
+  const verdicts = new Map<Source, boolean>();
+  const stands = (source: Source): boolean => {
+    if (source.kind !== 'commit') return true;
+    if (!verdicts.has(source)) {
+      verdicts.set(source, true);
+      verdicts.set(source, !against.get(source)?.some(({ by }) => stands(by)));
+    }
+    return verdicts.get(source) === true;
+  };
+  return replacements.filter(({ by }) => stands(by));
+}
+
+/** For each group that no longer stands, the replacement that ended it. */
+export function findReplacements(groups: Source[][], resolve: Resolver): Map<Source[], Replacement> {
+  const groupOf = new Map(groups.flatMap((group) => group.map((source) => [source, group] as const)));
+  const stated = sortBy(
+    groups.flat().flatMap((source) => statedReplacements(source, resolve)),
+    ({ old, by }) => [landedAt(by), by.ref, old.ref],
+  ).filter(({ old, by }) => groupOf.get(old) !== groupOf.get(by) && (old.presence !== 'gone' || old.kind === 'doc'));
+
+  const replacements = new Map<Source[], Replacement>();
+  for (const [group = [], against] of groupBy(stillInEffect(stated), ({ old }) => [groupOf.get(old)])) {
+    const last = against.at(-1);
+    if (!last) continue;
+    const again = group.find(
+      (source) =>
+        source.kind === 'commit' &&
+        canReplace(source, last.by) &&
+        landedAt(source) >= landedAt(last.by) &&
+        !against.some(({ old }) => old === source),
+    );
+    // A change that lands again after its revert stands, and it is the revert that has been replaced.
+    if (again) replacements.set(groupOf.get(last.by) ?? [], { old: last.by, by: again });
+    else replacements.set(group, last);
+  }
+  return replacements;
+}

@@ -1,0 +1,41 @@
+import { lintSource } from '@secretlint/core';
+import { creator } from '@secretlint/secretlint-rule-preset-recommend';
+import { normalizeText } from '../text.ts';
+import { REDACTED, redactPatterns } from './patterns.ts';
+
+/** Normalized text holds no NUL, so one call can scan many texts, which is over ten times faster. */
+const SEPARATOR = '\n\0\n';
+
+/** An unclosed span runs to the end. A tag in backticks is only being talked about. */
+const PRIVATE_SPAN = /(?<!`)<private>.*?(?:<\/private>|$)|(?<=`)<private>(?!`).*?(?:<\/private>|$)/gis;
+
+// Registered one by one, without the rule that lets a comment in the scanned text switch detection off.
+const RULES = creator.rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => ({ id: rule.meta.id, rule }));
+
+async function redactKnownSecrets(content: string): Promise<string> {
+  const { messages } = await lintSource({
+    source: { content, filePath: 'text.txt', contentType: 'text' },
+    options: { config: { rules: RULES }, maskSecrets: true, noPhysicFilePath: true },
+  });
+  // secretlint leaves its timing marks behind, which would fill a long-lived process.
+  performance.clearMarks();
+  performance.clearMeasures();
+  let redacted = '';
+  let position = 0;
+  for (const [start, end] of messages.map(({ range }) => range).sort((a, b) => a[0] - b[0])) {
+    if (end <= position) continue;
+    const from = Math.max(start, position);
+    // A match that runs into the next text must not swallow the separator.
+    redacted += content.slice(position, from) + content.slice(from, end).replace(/[^\0\n]+/g, REDACTED);
+    position = end;
+  }
+  return redacted + content.slice(position);
+}
+
+/** The one door for text: each comes back normalized, without its private spans and secrets. */
+export async function redact(texts: string[]): Promise<string[]> {
+  if (texts.length === 0) return [];
+  const joined = texts.map((text) => normalizeText(text).replace(PRIVATE_SPAN, '')).join(SEPARATOR);
+  const redacted = await redactKnownSecrets(redactPatterns(joined));
+  return redacted.split(/\n?\0\n?/);
+}

@@ -1,0 +1,73 @@
+import * as z from 'zod/mini';
+import { BrainError } from './errors.ts';
+
+interface Setting<Value> {
+  description: string;
+  variable: string;
+  schema: z.ZodMiniType<Value>;
+  initial: Value;
+  /** Turns what was typed on a command line or in a variable into a value for the schema to check. */
+  fromText(text: string): unknown;
+}
+
+function setting<Value>(definition: Setting<Value>): Setting<Value> {
+  return definition;
+}
+
+export const SETTINGS = {
+  ignore: setting<string[]>({
+    description: 'paths that are never read, as comma-separated gitignore patterns',
+    variable: 'BRAIN_IGNORE',
+    schema: z.array(z.string()),
+    initial: [],
+    fromText: (text) => text.split(',').flatMap((pattern) => pattern.trim() || []),
+  }),
+  defaultBranch: setting<string | null>({
+    description: "the branch that counts as merged (default: origin's, else main, master or trunk)",
+    variable: 'BRAIN_DEFAULT_BRANCH',
+    schema: z.nullable(z.string().check(z.minLength(1))),
+    initial: null,
+    fromText: (text) => text.trim(),
+  }),
+};
+
+export type SettingName = keyof typeof SETTINGS;
+export type Settings = { [Name in SettingName]: (typeof SETTINGS)[Name]['initial'] };
+export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
+
+/** Weakest first. */
+export const SETTING_LEVELS = ['user', 'project', 'environment'] as const;
+export type SettingLayers = Record<(typeof SETTING_LEVELS)[number], Partial<Settings>>;
+
+export function settingNamed(name: string): SettingName {
+  const found = SETTING_NAMES.find((known) => known.toLowerCase() === name.toLowerCase().replace(/[-_]/g, ''));
+  if (!found) throw new BrainError('usage', `There is no setting "${name}". Use one of: ${SETTING_NAMES.join(', ')}.`);
+  return found;
+}
+
+/** `where` names the file, variable or command that the values came from. */
+export function checkSettings(values: Record<string, unknown>, where: string): Partial<Settings> {
+  const entries = Object.entries(values).map(([key, value]) => {
+    const name = settingNamed(key);
+    const result = SETTINGS[name].schema.safeParse(value);
+    if (result.success) return [name, result.data];
+    throw new BrainError('usage', `${where} has a bad value for ${name}. Expected ${SETTINGS[name].description}.`);
+  });
+  return Object.fromEntries(entries);
+}
+
+export function settingsFromEnvironment(environment: Record<string, string | undefined>): Partial<Settings> {
+  const layers = SETTING_NAMES.map((name) => {
+    const { variable, fromText } = SETTINGS[name];
+    const text = environment[variable];
+    return text ? checkSettings({ [name]: fromText(text) }, variable) : {};
+  });
+  return Object.assign({}, ...layers);
+}
+
+export function effectiveSettings(layers: SettingLayers): Settings {
+  const initial = Object.fromEntries(SETTING_NAMES.map((name) => [name, SETTINGS[name].initial]));
+  const ordered = SETTING_LEVELS.map((level) => layers[level]);
+  // Ignored paths add up, so that one level cannot expose what another hides.
+  return Object.assign(initial, ...ordered, { ignore: ordered.flatMap((layer) => layer.ignore ?? []) });
+}

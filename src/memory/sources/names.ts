@@ -1,0 +1,57 @@
+import { wordingHash } from '../ids.ts';
+import type { Finding, Source } from '../records.ts';
+
+const WORDING = 'wording:';
+
+/** A subject without what tools add around it, so that a commit, its backport and its changelog line agree. */
+function bareSubject(subject: string): string {
+  return subject
+    .slice(0, 300)
+    .replace(/\]\([^()\s]*\)/g, ']')
+    .replace(
+      /^\s*(?:[-*+]\s+)?(?:\*\*[^*]{1,40}\*\*:?\s*|(?:feat|fix|perf|refactor|build|chore|docs)(?:\([^)]*\))?!?:\s*)?/i,
+      '',
+    )
+    .replace(/\(\[?(?:backport )?(?:#\d+|[0-9a-f]{7,40})\]?\)/g, '')
+    .trim()
+    .replace(/\.$/, '');
+}
+
+export function subjectName(subject: string): string {
+  return `subject:${wordingHash(bareSubject(subject))}`;
+}
+
+/** Sources whose findings have the same wording say the same thing. */
+export function wordingName(source: Pick<Source, 'role'>, { title, text, reason }: Finding): string {
+  // A guide's surrounding text changes with every edit nearby, and is no part of the decision.
+  const context = source.role === 'guide' ? '' : text.replace(title, '');
+  return WORDING + wordingHash([bareSubject(title), reason, context].join(' | '));
+}
+
+export function isWordingName(name: string): boolean {
+  return name.startsWith(WORDING);
+}
+
+/** Every section of a doc answers to this. */
+export function sectionOfName(path: string): string {
+  return `in:${path}`;
+}
+
+/** The commit that a pull request became. */
+export function pullName(pullRequest: number | string): string {
+  return `pull:${pullRequest}`;
+}
+
+/** A commit that closes an issue. */
+export function fixName(issue: number | string): string {
+  return `fix:${issue}`;
+}
+
+export function withoutPart(ref: string): string {
+  return ref.replace(/#[^#/]*$/, '');
+}
+
+/** A reference as people read it. Every command that takes a reference accepts this form. */
+export function shortRef(ref: string): string {
+  return ref.startsWith('commit:') ? ref.slice(0, 'commit:'.length + 10) : ref;
+}

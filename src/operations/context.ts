@@ -1,0 +1,54 @@
+import * as z from 'zod/mini';
+import { uniqueBy } from '../memory/collections.ts';
+import { namedCodeTerms } from '../memory/extraction/code-terms.ts';
+import { anchorsAt } from '../memory/sources/finding.ts';
+import { estimateTokens } from '../memory/text.ts';
+import { PLAIN } from '../memory/wording.ts';
+import { parseAnchor } from './anchors.ts';
+import { labels, text, wholeNumber } from './fields.ts';
+import { defineOperation } from './operation.ts';
+import { anchoredAt } from './reading/anchored.ts';
+import { queryTerms, search } from './reading/search.ts';
+import { asHit, type Hit, hitsText, type Recalled, recalled } from './recall.ts';
+
+const CONSIDERED = 24;
+const MOST_ANCHORED = 4;
+/** A task is wordier than a question, so a hit may cover less of it. It must still be near the best hit. */
+const WEAKEST_HIT = { coverage: 0.12, shareOfBest: 0.5 };
+
+export const context = defineOperation({
+  name: 'context',
+  input: z.object({
+    task: text.check(z.trim(), z.minLength(1)),
+    at: labels,
+    budget: z._default(wholeNumber(1, 100_000), 1000),
+  }),
+
+  async run(session, { task, at, budget }): Promise<Recalled> {
+    const brain = await session.open('read');
+    const terms = queryTerms(task);
+    const given = at.map((place) => parseAnchor(brain, session.host.directory, place));
+    const [anchored, matches] = await Promise.all([
+      anchoredAt(brain, [...given, ...anchorsAt(namedCodeTerms(task).filter((term) => /[./]/.test(term)))]),
+      search(brain, terms, CONSIDERED),
+    ]);
+    const best = Math.max(0, ...matches.map(({ coverage }) => coverage));
+    const weakest = Math.max(WEAKEST_HIT.coverage, best * WEAKEST_HIT.shareOfBest);
+    const relevant = matches.filter(({ coverage }) => coverage >= weakest).map(({ item }) => item);
+    const about = anchored.filter(({ status }) => status === 'current').slice(0, MOST_ANCHORED);
+    const rules = about.filter(({ sources }) => sources.length === 0);
+    const items = uniqueBy([...rules, ...relevant.slice(0, MOST_ANCHORED), ...about, ...relevant], ({ id }) => id);
+
+    const hits: Hit[] = [];
+    let spent = 0;
+    for (const hit of items.filter(({ trusted, closed }) => trusted && !closed).map((item) => asHit(item, terms))) {
+      const cost = estimateTokens(`${hitsText([hit], PLAIN)}\n`);
+      if (spent + cost > budget) break;
+      hits.push(hit);
+      spent += cost;
+    }
+    if (hits.length === 0 && items.length > 0)
+      return { hits, answered: false, note: 'No hit fits in the budget. Raise it.' };
+    return recalled(brain, hits, hits.length > 0);
+  },
+});

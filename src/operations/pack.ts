@@ -1,0 +1,21 @@
+import * as z from 'zod/mini';
+import { PACK_SHORTLIST } from '../activities/compile.ts';
+import { composePack, type Pack } from '../memory/pack.ts';
+import { defineOperation } from './operation.ts';
+import { itemsById } from './reading/items.ts';
+import { keptMemories } from './reading/kept.ts';
+
+const MOST_KEPT = 10;
+
+export const pack = defineOperation({
+  name: 'pack',
+  input: z.object({}),
+
+  async run(session): Promise<Pack> {
+    const brain = await session.open('read');
+    const shortlist = await itemsById(brain, (await brain.store.state<string[]>(PACK_SHORTLIST)) ?? []);
+    const items = [...(await keptMemories(brain, MOST_KEPT)), ...shortlist];
+    const withStatus = (wanted: string) => items.filter(({ status }) => status === wanted);
+    return composePack(withStatus('current'), withStatus('stale'));
+  },
+});

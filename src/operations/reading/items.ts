@@ -1,0 +1,63 @@
+import { byId, groupBy } from '../../memory/collections.ts';
+import { type Item, memoryItem } from '../../memory/items.ts';
+import type { MemoryQuery } from '../../memory/ports.ts';
+import type { Memory } from '../../memory/records.ts';
+import type { Brain } from '../session.ts';
+
+const LONGEST_CHAIN = 50;
+
+export function namesOf(memory: Pick<Memory, 'id' | 'aliases'>): string[] {
+  return [memory.id, ...memory.aliases];
+}
+
+export async function itemsOf(brain: Brain, memories: Memory[]): Promise<Item[]> {
+  if (memories.length === 0) return [];
+  const amendments = groupBy(await brain.store.amendments(memories.flatMap(namesOf)), (each) => [each.memoryId]);
+  const branch = brain.branch();
+  return memories.map((memory) =>
+    memoryItem(
+      memory,
+      namesOf(memory).flatMap((name) => amendments.get(name) ?? []),
+      branch,
+    ),
+  );
+}
+
+export async function itemOf(brain: Brain, memory: Memory): Promise<Item> {
+  return memoryItem(memory, await brain.store.amendments(namesOf(memory)), brain.branch());
+}
+
+/** The items of those ids that are stored, in the same order. */
+export async function itemsById(brain: Brain, ids: string[]): Promise<Item[]> {
+  const items = byId(await itemsOf(brain, await brain.store.memories(ids)));
+  return ids.flatMap((id) => items.get(id) ?? []);
+}
+
+/** What replaced an item, what replaced that, and so on. */
+export async function successorsOf(brain: Brain, item: Item): Promise<Item[]> {
+  const chain = [item];
+  for (let next = item.supersededBy; next && chain.length < LONGEST_CHAIN; ) {
+    const [successor] = await itemsOf(brain, await brain.store.memories([next]));
+    if (!successor || chain.some(({ id }) => id === successor.id)) break;
+    chain.push(successor);
+    next = successor.supersededBy;
+  }
+  return chain.slice(1);
+}
+
+/** The first `limit` items of a query that pass `accepts`, which sees their amendments too. */
+export async function firstItems(
+  brain: Brain,
+  query: Omit<MemoryQuery, 'after'>,
+  accepts: (item: Item) => boolean,
+): Promise<Item[]> {
+  const items: Item[] = [];
+  const limit = Math.min(Math.max(query.limit, 20), 2000);
+  for (let after: Memory | undefined; items.length < query.limit; ) {
+    const page = await brain.store.listMemories({ ...query, limit, after });
+    items.push(...(await itemsOf(brain, page)).filter(accepts));
+    if (page.length < limit) break;
+    after = page.at(-1);
+  }
+  return items.slice(0, query.limit);
+}

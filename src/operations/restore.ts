@@ -1,0 +1,25 @@
+import * as z from 'zod/mini';
+import { type Amended, amend } from './asserting/amend.ts';
+import { label } from './fields.ts';
+import { defineOperation } from './operation.ts';
+import { itemOf, namesOf } from './reading/items.ts';
+import { findMemory } from './reading/lookup.ts';
+
+/** Undoes a change of status, whether a person, an agent or the pipeline made it, and drops agents' proposals. */
+export const restore = defineOperation({
+  name: 'restore',
+  input: z.object({ id: label }),
+
+  async run(session, { id }): Promise<Amended> {
+    const brain = await session.open('read');
+    const memory = await findMemory(brain, id);
+    const undone = (await brain.store.amendments(namesOf(memory))).filter(({ type }) => type !== 'restored');
+    if (undone.length > 0) await brain.store.write({ removeAmendments: undone });
+    const item = await itemOf(brain, memory);
+    if (undone.length > 0) return { outcome: 'changed', item };
+    const isRetired = item.status === 'superseded' || item.status === 'stale';
+    return isRetired
+      ? amend(session, brain, memory, { type: 'restored', note: memory.grounds })
+      : { outcome: 'unchanged', item };
+  },
+});

@@ -1,0 +1,93 @@
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { currentBranch, findRepository, type Repository } from '../adapters/git/repository.ts';
+import { brainHome } from '../adapters/home.ts';
+import { emptyProjectStorage, openSqliteStorage } from '../adapters/sqlite/storage.ts';
+import type { BuildObserver, Runner } from '../memory/build.ts';
+import { BrainError } from '../memory/errors.ts';
+import type { ProjectStorage, Storage } from '../memory/ports.ts';
+import type { Actor, Project } from '../memory/records.ts';
+import { resolveByName, resolveByRepository } from './projects/identity.ts';
+
+/** What a front end brings to the operations. */
+export interface Host {
+  /** Where the command was given. */
+  directory: string;
+  /** A name or id that overrides the directory's own project. */
+  project: string | null;
+  observer: BuildObserver;
+  actor(repository: Repository | null): Promise<Actor>;
+  runner(session: Session): Promise<Runner>;
+}
+
+/** One project's memory, seen from one place. */
+export interface Brain extends ProjectStorage {
+  project: Project;
+  /** False while nothing has been stored. Reads then see an empty store. */
+  exists: boolean;
+  repository: Repository | null;
+  /** The branch that the reader has checked out at this moment. */
+  branch(): string | null;
+}
+
+/** Opens the repository and the storage when they are first needed, and keeps them for later operations. */
+export class Session {
+  readonly host: Host;
+  #storage: Storage | null = null;
+  #repository: Repository | null = null;
+  #brain: Brain | null = null;
+
+  constructor(host: Host) {
+    this.host = {
+      ...host,
+      directory: resolve(host.directory),
+      project: host.project ?? (process.env.BRAIN_PROJECT || null),
+    };
+  }
+
+  async storage(): Promise<Storage> {
+    this.#storage ??= openSqliteStorage(brainHome());
+    return this.#storage;
+  }
+
+  async repository(): Promise<Repository | null> {
+    if (this.#repository) return this.#repository;
+    const { directory } = this.host;
+    if (!existsSync(directory) || !statSync(directory).isDirectory()) {
+      throw new BrainError('usage', `${directory} is not a folder. Check the path given to -C.`);
+    }
+    this.#repository = await findRepository(directory);
+    return this.#repository;
+  }
+
+  async requireRepository(): Promise<Repository> {
+    const repository = await this.repository();
+    if (repository) return repository;
+    const advice = 'Go into one, or give its path with -C DIR, or name a project with --project NAME.';
+    throw new BrainError('usage', `${this.host.directory} is not in a git repository. ${advice}`);
+  }
+
+  async actor(): Promise<Actor> {
+    return this.host.actor(await this.repository());
+  }
+
+  /** Only `write` creates a project. */
+  async open(access: 'read' | 'write'): Promise<Brain> {
+    if (this.#brain) return this.#brain;
+    const repository = await (this.host.project === null ? this.requireRepository() : this.repository());
+    const storage = await this.storage();
+    const { project, isNew, missingAliases } = await (this.host.project === null && repository
+      ? resolveByRepository(storage.catalog, repository)
+      : resolveByName(storage.catalog, this.host.project ?? ''));
+    const place = { project, repository, branch: () => repository && currentBranch(repository) };
+    if (isNew && access === 'read') return { ...place, exists: false, ...emptyProjectStorage() };
+
+    if (missingAliases.length > 0) await storage.catalog.save(project, missingAliases);
+    this.#brain = { ...place, exists: true, ...(await storage.open(project.id)) };
+    return this.#brain;
+  }
+
+  async close(): Promise<void> {
+    await this.#storage?.close();
+  }
+}

@@ -1,0 +1,58 @@
+import * as z from 'zod/mini';
+import { memoriesCiting } from '../activities/deduplicate.ts';
+import { byId, unique } from '../memory/collections.ts';
+import { DEPTHS, type Depth, type Details } from '../memory/details.ts';
+import { sourceId } from '../memory/ids.ts';
+import { sourceItem } from '../memory/items.ts';
+import type { Memory, Source } from '../memory/records.ts';
+import { choice, label } from './fields.ts';
+import { defineOperation } from './operation.ts';
+import { itemOf, itemsOf, namesOf } from './reading/items.ts';
+import { findRecord, isSource } from './reading/lookup.ts';
+import type { Brain } from './session.ts';
+
+/** A part of a record, or a reverted commit, carries the status of its memory, so that it never reads as in force. */
+async function sourceDetails(brain: Brain, source: Source): Promise<Details> {
+  const related = await itemsOf(brain, await memoriesCiting(brain.store, [source.id]));
+  const [memory] = source.finding?.withdrawn ? [] : related;
+  const standing = memory && { status: memory.status, grounds: memory.grounds, supersededBy: memory.supersededBy };
+  return { ...sourceItem(source, brain.branch()), ...standing, related };
+}
+
+async function memoryDetails(brain: Brain, memory: Memory, depth: Depth): Promise<Details> {
+  const { store } = brain;
+  const names = namesOf(memory);
+  const [item, links, amendments] = await Promise.all([
+    itemOf(brain, memory),
+    store.linksTo('superseded-by', names),
+    store.amendments(),
+  ]);
+  const asserted = amendments.filter(({ successor }) => successor && names.includes(successor));
+  const earlier = await store.memories(
+    unique([...links.map((link) => link.from), ...asserted.map((each) => each.memoryId)]),
+  );
+  const related = (await itemsOf(brain, earlier)).filter(({ supersededBy }) => names.includes(supersededBy ?? ''));
+  if (depth !== 'trace') return { ...item, related };
+
+  const ids = memory.sources.map(sourceId);
+  const sources = byId((await store.sources(ids)).filter((source) => source.presence === 'present'));
+  return {
+    ...item,
+    related,
+    trace: ids.flatMap((id) => sources.get(id) ?? []).map((source) => sourceItem(source, brain.branch())),
+  };
+}
+
+export const show = defineOperation({
+  name: 'show',
+  input: z.object({ id: label, depth: z._default(choice(DEPTHS), 'full') }),
+
+  async run(session, { id, depth }): Promise<Details & { depth: Depth }> {
+    const brain = await session.open('read');
+    const record = await findRecord(brain, id);
+    return {
+      ...(await (isSource(record) ? sourceDetails(brain, record) : memoryDetails(brain, record, depth))),
+      depth,
+    };
+  },
+});
