@@ -1,4 +1,5 @@
 import { lintSource } from '@secretlint/core';
+import { secretLintProfiler } from '@secretlint/profiler';
 import { creator } from '@secretlint/secretlint-rule-preset-recommend';
 import { normalizeText } from '../text.ts';
 import { REDACTED, redactPatterns } from './patterns.ts';
@@ -12,14 +13,14 @@ const PRIVATE_SPAN = /(?<!`)<private>.*?(?:<\/private>|$)|(?<=`)<private>(?!`).*
 // Registered one by one, without the rule that lets a comment in the scanned text switch detection off.
 const RULES = creator.rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => ({ id: rule.meta.id, rule }));
 
+// The profiler keeps every timing mark of every call, which would fill a long-lived process.
+secretLintProfiler.mark = () => undefined;
+
 async function redactKnownSecrets(content: string): Promise<string> {
   const { messages } = await lintSource({
     source: { content, filePath: 'text.txt', contentType: 'text' },
     options: { config: { rules: RULES }, maskSecrets: true, noPhysicFilePath: true },
   });
-  // secretlint leaves its timing marks behind, which would fill a long-lived process.
-  performance.clearMarks();
-  performance.clearMeasures();
   let redacted = '';
   let position = 0;
   for (const [start, end] of messages.map(({ range }) => range).sort((a, b) => a[0] - b[0])) {

@@ -1,0 +1,38 @@
+import { basename } from 'node:path';
+import {
+  BRAIN,
+  freshEnvironment,
+  git,
+  medianOf,
+  memoryProbe,
+  nodeStart,
+  printTable,
+  requireArguments,
+  timeCommand,
+} from './support/harness.ts';
+
+const RUNS = 3;
+const repositories = requireArguments('bench/build.ts REPOSITORY...', 1);
+const floor = nodeStart();
+
+printTable(
+  repositories.map((repository) => {
+    let env = freshEnvironment();
+    const probe = memoryProbe();
+    const log = medianOf(RUNS, () => timeCommand(env, 'git', ['-C', repository, 'log', '-p', '-U0']));
+    const full = medianOf(RUNS, () => {
+      env = freshEnvironment();
+      return timeCommand(env, process.execPath, [...probe.options, BRAIN, 'build', '-C', repository]);
+    });
+    const again = medianOf(5, () => timeCommand(env, process.execPath, [BRAIN, 'build', '-C', repository]));
+    return {
+      Repository: basename(repository),
+      Commits: Number(git(repository, ['rev-list', '--count', '--no-merges', 'HEAD'])),
+      'git log, s': log / 1000,
+      'Build, s': full / 1000,
+      'Times git log': full / log,
+      'Peak MB': probe.peak(),
+      'No change, times node -e 0': again / floor,
+    };
+  }),
+);
