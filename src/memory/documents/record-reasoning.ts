@@ -1,6 +1,6 @@
 import { unique } from '../collections.ts';
 import { rejectedAlternatives } from '../extraction/alternatives.ts';
-import { clipReason, EXPLAINS, quoteReason, strongest, weigh } from '../extraction/reasons.ts';
+import { clipReason, EXPLAINS, GIVES_CAUSE, quoteReason, strongest, weigh } from '../extraction/reasons.ts';
 import { proseSentences } from '../extraction/sentences.ts';
 import { truncate } from '../text.ts';
 import { type Division, textOf, withDescendants, withoutMarkup } from './outline.ts';
@@ -41,10 +41,10 @@ function opening(text: string): string | null {
   return clipReason(text.slice(first.start, (taken.at(-1) ?? first).end));
 }
 
-function explanation(text: string): string | null {
+function explanation(text: string, enough: number = EXPLAINS): string | null {
   const sentences = weigh(proseSentences(text));
   const best = strongest(sentences);
-  return (sentences[best]?.strength ?? 0) >= EXPLAINS ? quoteReason(text, sentences, best) : null;
+  return (sentences[best]?.strength ?? 0) >= enough ? quoteReason(text, sentences, best) : null;
 }
 
 function firstOf(texts: string[], find: (text: string) => string | null): string | null {
@@ -106,7 +106,8 @@ export function readReasoning(text: string, divisions: Division[]): Reasoning {
   const decision = firstOf(decided, opening);
   const reason =
     firstOf(reasons, (body) => explanation(body) ?? opening(body)) ??
-    firstOf([...decided, ...context], explanation) ??
+    firstOf(decided, (body) => explanation(body, GIVES_CAUSE)) ??
+    firstOf([...context, ...decided], explanation) ??
     firstOf(context, opening) ??
     firstOf(whole, explanation);
   const rejected = [

@@ -21,10 +21,11 @@ export const CAUSE = [
 
 /** What a change is for, or what it brings about. */
 export const PURPOSE = [
-  `(?:this|that|which|doing so|it)(?: change| commit| patch| approach)?(?: (?:will|would|should|also|now|\\w+ly)){0,2} (?:(?:${EFFECT_VERBS})s?|means?|makes?(?! sure)|gives?|caus(?:es?|ed)|leads?|led|results? in|resulted in|breaks?|broke)`,
-  `(?<!(?:need|needs|want|try|how|able|have|has|had|going|used) )to (?:${EFFECT_VERBS}|make (?:it|them|the|things|sure)|work around|match|stay|comply|mitigate|stop)`,
+  `(?:this|that|which|doing so|it)(?: change| commit| patch| approach)?(?: (?:will|would|should|can|could|may|might|also|now|\\w+ly)){0,2} (?:(?:${EFFECT_VERBS})s?|means?|makes?(?! sure)|gives?|meant|caus(?:es?|ed)|leads?|led|results? in|resulted in|breaks?|broke)`,
+  `(?<!(?:need|needs|want|try|how|able|have|has|had|going|used) )to (?:${EFFECT_VERBS}|make (?:it|them|the|things|sure)|work around|match|stay|comply|mitigate|stop|be (?:able|consistent|compatible|safe|sure)|achieve|support|handle|account for|(?:proper|correct|safe|graceful)ly)`,
+  'by (?:avoiding|not)|(?:ensures|avoids|prevents|allows|reduces|helps) \\w+|(?<=, )so (?!far|much|many|called)\\w+|use.?cases? (?:is|for)',
   '(?<=, )(?:allowing|making|avoiding|preventing|causing|leading|resulting|saving|reducing|ensuring|letting|meaning)',
-  'for (?:better|consistency|compatibility|performance|security|safety|simplicity|clarity|speed|portability|faster|easier)',
+  'for (?:better|proper|accurate|consistency|compatibility|performance|security|safety|simplicity|clarity|speed|portability|faster|easier)',
   '(?:makes?|made) (?:\\w+ ){0,3}sense|no (?:need|point|reason|benefit|use case)|(?:not|n.t|is|s) worth|as a result|otherwise',
   '(?:is|are|be|s) (?:\\w+ )?(?:useful|needed|necessary|required|important|intended|better|safer|preferable)',
   '(?:we|i)(?:.ve| have)? (?:\\w+ )?(?:decided|chose|opted|want|need|prefer)|the (?:\\w+ )?(?:problem|issue|downside) (?:is|was|with)|in line with|consistent with',
@@ -38,12 +39,21 @@ export const JUDGEMENT = [
   'redundant|obsolete|pointless|useless|harmful|dangerous|risk[sy]?|vulnerab\\w+|attack(?:er)?s?|non.?deterministic|end.of.life|eol|abandoned',
   'no longer|any ?more|too (?:\\w+)|lacks?|lacked|broken|breaks|broke|conflicts? with|rel(?:y|ies|ied|ying) on|(?<=\\w )(?:needed|needs|requires|expects)',
   '(?:does|do|did|would|could|is|was|are|were|ca|wo)(?:n.t| ?not)|cannot|never|impossible|(?:hard|difficult|possible) to',
-  'caus(?:es|ed|ing)|prevent(?:s|ed)|leads? to|allows|avoids|use.?cases?|trade.?offs?|benefits?|more \\w+(?:ent|ble|ate|ust|ive|ure)',
+  'previously|currently|used to|until now|(?:before|prior to|without|with) this',
+  'caus(?:e[sd]?|ing)|prevent(?:s|ed)|leads? to|allows|avoids|use.?cases?|trade.?offs?|benefits?|more \\w+(?:ent|ble|ate|ust|ive|ure)',
 ];
 
-/** Sets one way against another. */
+/** What goes wrong without the change. Most messages give their reason by describing that. */
+export const TROUBLE = [
+  'fail(?:s|ed|ing|ures?)?|crash(?:e[sd]|ing)?|panic(?:s|ked)?|hangs?|hung|deadlock\\w*|races?|racy|leak\\w*|overflow\\w*|corrupt\\w*|regress\\w*',
+  'silently|wrong(?:ly)?|incorrect(?:ly)?|accidental(?:ly)?|mistakenly|unexpectedly|invalid|stale|lost|loses?|stuck|delays?|waste\\w*|noisy|bloat\\w*',
+  'problem(?:s|atic)?|assum(?:es?|ed|ption)|(?:had|has|have) to|end(?:s|ed)? up|even (?:if|when|though)|throws?|threw|raises?|(?:may|might|could|would) (?!be (?:nice|good))\\w+',
+  '\\d+(?:\\.\\d+)? ?(?:%|x|ms|[kmg]i?b)(?= |[.,])(?:.\\w+)|speed.?ups?|improve(?:s|ments?)|throughput|latency',
+];
+
+/** Sets one way against another, or what was against what is. */
 export const CONTRAST = [
-  'instead|rather than|in favou?r of|previously|however|but|whereas|unfortunately|alternatives?|used to|ideally',
+  'instead|rather than|in favou?r of|however|but|whereas|unfortunately|alternatives?|ideally|when(?:ever)?|if|unless|should|must|only|already',
 ];
 
 /** Causal words in languages that put spaces around them. */

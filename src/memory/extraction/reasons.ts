@@ -1,9 +1,9 @@
-import { CAUSE, CAUSE_ABROAD, CAUSE_UNSPACED, CONTRAST, JUDGEMENT, PURPOSE } from './cues.ts';
+import { CAUSE, CAUSE_ABROAD, CAUSE_UNSPACED, CONTRAST, JUDGEMENT, PURPOSE, TROUBLE } from './cues.ts';
 import type { Sentence } from './sentences.ts';
 
 /** One group for each kind of cue, in the order of `WEIGHTS`. */
 const CUE = new RegExp(
-  `\\b(?:${[CAUSE, PURPOSE, JUDGEMENT, CONTRAST].map((cues) => `(${cues.join('|')})`).join('|')})\\b`,
+  `\\b(?:${[CAUSE, PURPOSE, [...JUDGEMENT, ...TROUBLE], CONTRAST].map((cues) => `(${cues.join('|')})`).join('|')})\\b`,
   'g',
 );
 const WEIGHTS = [0.75, 0.55, 0.3, 0.15] as const;
@@ -11,6 +11,8 @@ const CUE_ABROAD = new RegExp(`(?:^|[ (,])(?:${CAUSE_ABROAD.join('|')})(?!\\p{L}
 
 /** A sentence explains from this strength on: it has a cause, a purpose or two verdicts. */
 export const EXPLAINS = 0.5;
+/** From this strength on it gives a cause, which is more than a purpose. */
+export const GIVES_CAUSE = 0.75;
 /** How much of a text is searched for cues. */
 export const LONGEST_READ = 6000;
 const LONGEST_REASON = 400;
@@ -26,7 +28,7 @@ const CONCLUDES =
 export function plainWords(text: string): string {
   return text
     .toLowerCase()
-    .replace(/`[^`]{1,200}`|https?:\/\/\S+/g, 'x')
+    .replace(/`[^`]{1,200}`|https?:\/\/\S+|--[a-z][\w-]+/g, 'x')
     .replace(/\s{2,}|[\n\t]/g, ' ');
 }
 
@@ -66,6 +68,12 @@ export function weigh(sentences: Sentence[]): Weighed[] {
     block,
     strength: sentenceStrength(text),
   }));
+}
+
+/** How clearly the sentences explain together. A reason is often spread over a few of them. */
+export function jointStrength(sentences: Weighed[]): number {
+  const strengths = sentences.map(({ strength }) => strength).sort((a, b) => b - a);
+  return 1 - strengths.slice(0, MOST_REASON_SENTENCES).reduce((doubt, strength) => doubt * (1 - strength), 1);
 }
 
 /** The index of the sentence that explains best, or -1. Writers give the main reason early and asides late. */

@@ -14,7 +14,8 @@ function landedAt(source: Source): string {
 /** What is gone, only proposed, rejected or unmerged replaces nothing that is in force. */
 function canReplace(source: Source, old: Source): boolean {
   const stage = source.finding?.stage;
-  if (source.presence === 'gone' || !source.trusted || stage === 'proposed' || stage === 'rejected') return false;
+  if (source.presence === 'gone' || !source.trusted || stage === 'rejected') return false;
+  if (stage === 'proposed' && old.finding?.stage !== 'proposed') return false;
   return source.branches.length === 0 || old.branches.length > 0;
 }
 
