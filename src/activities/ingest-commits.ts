@@ -1,9 +1,9 @@
-import { type Commit, readCommits } from '../adapters/git/commits.ts';
+import { setImmediate } from 'node:timers/promises';
+import type { Commit } from '../adapters/git/commits.ts';
 import { listCommits, resolveCommit } from '../adapters/git/refs.ts';
 import type { Batch, View } from '../memory/build.ts';
 import { byId } from '../memory/collections.ts';
 import { diffTerms } from '../memory/diff-terms.ts';
-import { isDocPath } from '../memory/documents/doc-paths.ts';
 import { messageOf } from '../memory/errors.ts';
 import { isBotNoise, parseCommitMessage } from '../memory/extraction/commit-message.ts';
 import { type Forgotten, forgottenSource } from '../memory/forgetting.ts';
@@ -18,7 +18,7 @@ import { writeUnlessForgotten } from './guarded.ts';
 import { branchesWith, countNew, type Revision, sourceChanges } from './source-changes.ts';
 import { readerOf } from './view-reader.ts';
 
-const BATCH_SIZE = 1500;
+const BATCH_SIZE = 1000;
 const LONGEST_MESSAGE = 65_536;
 const REVERTED_MERGE = /reverts commit ([0-9a-f]{40,64}),\s+reversing\s+changes\s+made\s+to\s+([0-9a-f]{40,64})/;
 
@@ -53,15 +53,11 @@ function revise(facts: CommitFacts, stored: Source | undefined, view: View, forg
 
 /** Reads the commits of a view from position `done` on. Those that are stored are not read again. */
 export async function ingestCommits(context: ProjectContext, view: View, done: number): Promise<Batch> {
-  const { store, repository } = context;
+  const { store } = context;
   const reader = readerOf(context, view);
   const all = await reader.commits();
   const shas = all.slice(done, done + BATCH_SIZE);
   if (shas.length === 0) return { tally: {}, done, total: done };
-  const verdictOn = await reader.filter();
-  const lists = (path: string): boolean => verdictOn(path) === 'read';
-  // A doc is read whole instead: a few changed lines do not show that they are private or were forgotten.
-  const filter = { lists, reads: (path: string) => lists(path) && !isDocPath(path) };
 
   const failed: Failures = {};
   const tally = await writeUnlessForgotten(store, async (forgotten) => {
@@ -74,9 +70,12 @@ export async function ingestCommits(context: ProjectContext, view: View, done: n
       else revisions.push({ stored: source, next: { ...source, branches: branchesWith(source, view.branch) } });
     }
 
-    const commits = await readCommits(repository, unread, filter);
+    const upcoming = unread.length === shas.length ? all.slice(done + BATCH_SIZE, done + 2 * BATCH_SIZE) : [];
+    const commits = await reader.readCommits(unread, upcoming);
     const redacted = await redact(commits.flatMap((commit) => [commit.message, commit.changedLines, commit.author]));
     for (const [index, commit] of commits.entries()) {
+      // Git stalls on the next batch unless its pipe is emptied now and then.
+      if (index % 16 === 0) await setImmediate();
       const previous = stored.get(idOf(commit.sha));
       try {
         const facts = await factsOf(context, commit, redacted.slice(index * 3, index * 3 + 3));

@@ -1,3 +1,4 @@
+import { type Commit, readCommits } from '../adapters/git/commits.ts';
 import { fileHistory, listFiles } from '../adapters/git/files.ts';
 import { loadPathFilter } from '../adapters/git/path-filter.ts';
 import { listCommits } from '../adapters/git/refs.ts';
@@ -13,6 +14,8 @@ type Histories = Awaited<ReturnType<typeof fileHistory>>;
 /** What every batch of a view asks of git. The answers are fixed by the view, so each is fetched once. */
 export interface ViewReader {
   commits(): Promise<string[]>;
+  /** Git starts on `upcoming` at once, and works on them while the caller stores these. */
+  readCommits(shas: string[], upcoming: string[]): Promise<Commit[]>;
   filter(): Promise<PathFilter>;
   /** The docs that may be read. For a branch, only those that it adds or changes. */
   docs(): Promise<Files>;
@@ -35,7 +38,19 @@ function once<Parameters extends unknown[], Value>(load: (...parameters: Paramet
 function createReader({ repository, settings }: ProjectContext, view: View): ViewReader {
   const files = once(() => listFiles(repository, view.commit));
   const filter = once(async () => loadPathFilter(repository, view.commit, await files(), settings.ignore));
+  const read = async (shas: string[]): Promise<Commit[]> => {
+    const verdictOn = await filter();
+    const lists = (path: string): boolean => verdictOn(path) === 'read';
+    // A doc is read whole instead: a few changed lines do not show that they are private or were forgotten.
+    return readCommits(repository, shas, { lists, reads: (path) => lists(path) && !isDocPath(path) });
+  };
+  let ahead: { shas: string; commits: Promise<Commit[] | null> } | null = null;
   return {
+    async readCommits(shas, upcoming) {
+      const wanted = ahead?.shas === shas.join() ? ahead.commits.then((commits) => commits ?? read(shas)) : read(shas);
+      ahead = upcoming.length > 0 ? { shas: upcoming.join(), commits: read(upcoming).catch(() => null) } : null;
+      return wanted;
+    },
     commits: once(() => listCommits(repository, [view.commit], view.base ? [...view.since, view.base] : view.since)),
     filter,
     docs: once(async () => {

@@ -1,7 +1,7 @@
 import { STOP_WORDS } from './search/stop-words.ts';
 
 const MOST_TERMS = 80;
-const WORDS = /[A-Za-z_]\w{2,}/g;
+const IDENTIFIER = /^[A-Za-z_]\w{2,}$/;
 const LONGEST_WORD = 48;
 
 /** Words that most languages use, and that tell nothing of one change. */
@@ -14,14 +14,23 @@ const KEYWORDS: ReadonlySet<string> = new Set(
 
 /** Part of a hash or key: no name mixes digits and cases so often. */
 const RANDOM = /\d[A-Za-z]+\d+[A-Za-z]+\d|\d{5}|(?:[a-z]{1,2}[A-Z]{1,2}\d?){4}/;
-/** A run of Base64, such as a line from the middle of a key. */
-const ENCODED = /(?<![\w+/])(?=[A-Za-z+/]{0,40}\d)[A-Za-z\d+/]{40,}/g;
+/** A word, with any others that Base64 would join to it: a long run may be a line from the middle of a key. */
+const RUNS = /[\w+/]{3,}/g;
+
+function isEncoded(run: string): boolean {
+  return run.length >= 40 && /\d/.test(run) && !run.includes('_');
+}
 
 /** The identifiers of changed lines, most telling first: compound names, then the words that recur. */
 export function diffTerms(changedLines: string): string[] {
   const scores = new Map<string, number>();
-  for (const word of changedLines.replace(ENCODED, ' ').match(WORDS) ?? [])
-    scores.set(word, (scores.get(word) ?? 0) + 1);
+  for (const run of changedLines.match(RUNS) ?? []) scores.set(run, (scores.get(run) ?? 0) + 1);
+  for (const [run, count] of scores) {
+    if (IDENTIFIER.test(run) && !isEncoded(run)) continue;
+    scores.delete(run);
+    const words = isEncoded(run) ? [] : run.split(/[+/]/).filter((word) => IDENTIFIER.test(word));
+    for (const word of words) scores.set(word, (scores.get(word) ?? 0) + count);
+  }
   const telling: [string, number][] = [];
   for (const [word, count] of scores) {
     const lower = word.toLowerCase();

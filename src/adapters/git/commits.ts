@@ -70,7 +70,9 @@ async function read(
 ): Promise<Commit[]> {
   if (shas.length === 0) return [];
   // Git takes a file above the threshold for binary, and does not diff it.
-  const options = { input: `${shas.join('\n')}\n`, config: ['core.bigFileThreshold=1m'] };
+  const config = ['core.bigFileThreshold=1m'];
+  // Packs store old versions as deltas of newer ones, so newest first is the cheap order.
+  const options = { input: `${shas.toReversed().join('\n')}\n`, config };
   const output = streamGit(repository.directory, [...DETAILS[detail], '--encoding=UTF-8', FORMAT], options);
   const commits: Commit[] = [];
   for await (const records of splitRecords(output, MARK, LARGEST_RECORD_BYTES)) {

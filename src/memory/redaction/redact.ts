@@ -8,7 +8,7 @@ import { REDACTED, redactPatterns } from './patterns.ts';
 const SEPARATOR = '\n\0\n';
 
 /** An unclosed span runs to the end. A tag in backticks is only being talked about. */
-const PRIVATE_SPAN = /(?<!`)<private>.*?(?:<\/private>|$)|(?<=`)<private>(?!`).*?(?:<\/private>|$)/gis;
+const PRIVATE_SPAN = /<private>(?!(?<=`<private>)`).*?(?:<\/private>|$)/gis;
 
 // Registered one by one, without the rule that lets a comment in the scanned text switch detection off.
 const RULES = creator.rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => ({ id: rule.meta.id, rule }));
