@@ -20,6 +20,7 @@ export interface Division {
 
 const FRONT_MATTER = /^---[ \t]*\n(?:(.*?)\n)??(?:---|\.\.\.)[ \t]*(?:\n|$)/s;
 const UNDERLINE = /^([-=~^*+#"'`_])\1{2,}$/;
+const HTML_HEADING = /^<h([1-6])[^>]*>(.{1,300}?)<\/h\1>$/ms;
 const LONGEST_HEADING = 300;
 
 /** Text as it reads, without the marks of links and emphasis. Code keeps its backticks. */
@@ -86,6 +87,10 @@ function headingAt(format: DocFormat, lines: Line[], index: number, styles: stri
       : (format === 'asciidoc' ? /^(={1,6}|#{1,6}) +(.+)/ : /^ {0,3}(#{1,6})[ \t]+(.+)/).exec(line);
   if (marked) return { level: marked[1]?.length ?? 1, title: marked[2]?.replace(/ [#=]+$/, '') ?? '', height: 1 };
   if (format === 'asciidoc') return null;
+  if (format === 'markdown' && /^<h[1-6][ >]/.test(line)) {
+    const [written, level, title = ''] = HTML_HEADING.exec([0, 1, 2, 3].map(textAt).join('\n')) ?? [];
+    if (written) return { level: Number(level), title, height: written.split('\n').length };
+  }
 
   const isOverlined = format === 'rst' && UNDERLINE.test(line) && textAt(2) === line && textAt(1) !== '';
   const underline = textAt(isOverlined ? 2 : 1);
