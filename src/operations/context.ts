@@ -37,11 +37,12 @@ export const context = defineOperation({
     const relevant = matches.filter(({ coverage }) => coverage >= weakest).map(({ item }) => item);
     const about = anchored.filter(({ status }) => status === 'current').slice(0, MOST_ANCHORED);
     const rules = about.filter(({ sources }) => sources.length === 0);
-    const items = uniqueBy([...rules, ...relevant.slice(0, MOST_ANCHORED), ...about, ...relevant], ({ id }) => id);
+    const ordered = uniqueBy([...rules, ...relevant.slice(0, MOST_ANCHORED), ...about, ...relevant], ({ id }) => id);
+    const items = ordered.filter(({ trusted, closed }) => trusted && !closed);
 
     const hits: Hit[] = [];
     let spent = 0;
-    for (const hit of items.filter(({ trusted, closed }) => trusted && !closed).map((item) => asHit(item, terms))) {
+    for (const hit of items.map((item) => asHit(item, terms))) {
       const cost = estimateTokens(`${hitsText([hit], PLAIN)}\n`);
       if (spent + cost > budget) break;
       hits.push(hit);

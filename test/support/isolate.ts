@@ -1,5 +1,5 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
 
@@ -9,6 +9,9 @@ for (const name of Object.keys(process.env)) {
   if (/^(BRAIN_|ANTHROPIC_|CLAUDE|OPENAI_|CODEX_|GEMINI_|GITHUB_|GH_|GIT_|XDG_)/.test(name)) delete process.env[name];
 }
 Object.assign(process.env, {
+  // npm alone keeps its settings, which say where packages come from.
+  npm_config_userconfig: process.env.npm_config_userconfig ?? join(homedir(), '.npmrc'),
+  npm_config_cache: process.env.npm_config_cache ?? join(homedir(), '.npm'),
   HOME: scratch,
   USERPROFILE: scratch,
   BRAIN_HOME: join(scratch, 'brain'),

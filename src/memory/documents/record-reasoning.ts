@@ -30,7 +30,7 @@ export interface Reasoning {
 /** The first paragraph that says something, with the list that it introduces. */
 function opening(text: string): string | null {
   const sentences = proseSentences(text).filter(
-    (each) => each.text.length > 12 && !/^[*_]{0,2}[\w ]{2,20}[*_]{0,2}:[*_]{0,2} .{0,40}$/.test(each.text),
+    (each) => each.text.length > 12 && !/^\W{0,2}(?:status|date|deciders?|authors?|owner)\W{0,2}:/i.test(each.text),
   );
   const [first] = sentences;
   if (!first) return null;

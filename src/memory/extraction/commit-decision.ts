@@ -51,9 +51,7 @@ function ownSentences({ body, subject }: CommitMessage): Sentence[] {
 function evidence(strength: number, kind: ChangeKind, paths: string[]): number {
   if (kind.isTrivial) return 0;
   const penalty = (kind.isUpkeep ? 0.3 : 0) + (touchesOnlySupport(paths) ? 0.3 : 0);
-  return (
-    strength + (kind.isSwitch ? 0.3 - penalty / 4 : (kind.isChoice ? 0.25 : 0) - penalty) - (kind.isFix ? 0.05 : 0)
-  );
+  return strength + (kind.isSwitch ? 0.3 - penalty / 4 : (kind.isChoice ? 0.25 : 0) - penalty);
 }
 
 function importanceOf(kind: ChangeKind, commit: Commit): number {

@@ -26,7 +26,7 @@ const KNOWN_KEY = /-(?:by|to|id|url|on|with|in|revision)$|^(?:cc|pr|link|refs?|b
 const REFERENCE_KEY = /^(?:fix(?:es|ed)?|close[sd]?|resolve[sd]?|see|related|reverts)$/i;
 const REFERENCE = /^(?:[\w./-]*#\d|https?:|[0-9a-f]{7,40}\b|[A-Z]+-\d)/;
 const BOOKKEEPING =
-  /^(?:(?:(?:fix(?:es|ed)?|close[sd]?|resolve[sd]?|refs?|see|pr|and)(?: issue)?:? (?:[\w./-]{0,100}#\d+|https?:\S+)(?:[,.]? |[,.]?$))+$|\(cherry.picked from commit \w+\)$|-{3,}$|[-*] \[[ x]\] |\[(?:ci skip|skip ci)\]$|(?:🤖 )?generated with \[)/i;
+  /^(?:(?:(?:fix(?:es|ed)?|close[sd]?|resolve[sd]?|refs?|see|pr|and)(?: issue)?:? (?:[\w./-]{0,100}#\d+(?:,? #\d+)*|https?:\S+)(?:[,.]? |[,.]?$))+$|\(cherry.picked from commit \w+\)$|-{3,}$|[-*] \[[ x]\] |\[(?:ci skip|skip ci)\]$|(?:🤖 )?generated with \[)/i;
 const HEADING = /^(?:#{1,6} (.{1,80})|\*\*([^*]{1,80})\*\*:?)$/;
 const TEMPLATE_SECTION = /check ?list|type of change|certificate of origin|for (?:contributor|admin) use|screenshots?/i;
 const TEMPLATE_HEADING = /^(?:description|summary|overview|changes|what|details|context)\W{0,2}$/i;

@@ -25,7 +25,7 @@ const CONCLUDES =
   /^(?:so\b(?! that)|thus|hence|therefore|as a result|because of th|for th\w+ reason|th\w+ is why|that.s why|to (?:avoid|prevent|fix) th)/i;
 
 /** The form of a text that cues are written for. Code and addresses say nothing about why, so they are masked. */
-export function plainWords(text: string): string {
+function plainWords(text: string): string {
   return text
     .toLowerCase()
     .replace(/`[^`]{1,200}`|https?:\/\/\S+|--[a-z][\w-]+/g, 'x')
@@ -42,7 +42,7 @@ function strengthOf(words: string): number {
 }
 
 /** How clearly a text explains why, from 0 to 1. */
-export function reasonStrength(text: string): number {
+function reasonStrength(text: string): number {
   return strengthOf(plainWords(text.slice(0, LONGEST_READ)));
 }
 

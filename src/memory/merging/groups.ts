@@ -14,29 +14,29 @@ function sameWordingPairs(sources: Source[]): Pair[] {
   return [...alike.values()].flatMap((same) => same.map((source): Pair => [source, same[0] ?? source]));
 }
 
-/** A mention that fits several sources names none of them. */
-function statedPairs(sources: Source[], resolve: Resolver): Pair[] {
+/** A mention that fits several changes names none of them. */
+function statedPairs(sources: Source[], resolve: Resolver, changeOf: (source: Source) => Source): Pair[] {
   return sources.flatMap((source) =>
     source.mentions.flatMap((mention): Pair[] => {
       if (mention.relation !== 'repeats' && mention.relation !== 'part-of') return [];
       if (mention.targets.some(isWordingName)) return [];
-      const [match, another] = resolve(source, mention)?.matches ?? [];
-      if (!match || another || match.presence !== 'present') return [];
+      const [match, ...others] = resolve(source, mention)?.matches ?? [];
+      if (match?.presence !== 'present' || others.some((other) => changeOf(other) !== changeOf(match))) return [];
       return source.presence === 'present' || hasLiveFinding(match) ? [[source, match]] : [];
     }),
   );
 }
 
 /** One pull request can make several decisions, each with its own changelog entry. Those stay apart. */
-function withoutRivalEntries(pairs: Pair[]): Pair[] {
-  const isEntry = ([source]: Pair): boolean => source.role === 'changelog' && hasLiveFinding(source);
-  const entries = groupBy(pairs.filter(isEntry), ([, commit]) => [commit]);
+function withoutRivalEntries(pairs: Pair[], changeOf: (source: Source) => Source): Pair[] {
+  const decides = ([entry]: Pair): boolean => hasLiveFinding(entry);
+  const entries = groupBy(pairs.filter(decides), ([, commit]) => [changeOf(commit)]);
   const contested = new Set(
     [...entries]
       .filter(([, rivals]) => unique(rivals.flatMap(([entry]) => entry.names.filter(isWordingName))).length > 1)
       .map(([commit]) => commit),
   );
-  return pairs.filter((pair) => !(isEntry(pair) && contested.has(pair[1])));
+  return pairs.filter((pair) => !(decides(pair) && contested.has(changeOf(pair[1]))));
 }
 
 /** Groups the sources that tell of the same change. Only equal wording or a stated reference joins two. */
@@ -49,8 +49,19 @@ export function groupSources(sources: Source[], resolve: Resolver): Source[][] {
     return root;
   };
   const remembered = sources.filter((source) => source.presence !== 'forgotten');
-  for (const [a, b] of [...sameWordingPairs(remembered), ...withoutRivalEntries(statedPairs(remembered, resolve))]) {
-    if (rootOf(a) !== rootOf(b)) parents.set(rootOf(a), rootOf(b));
-  }
+  const join = (pairs: Pair[]): void => {
+    for (const [a, b] of pairs) if (rootOf(a) !== rootOf(b)) parents.set(rootOf(a), rootOf(b));
+  };
+  const isEntry = (source: Source): boolean => source.role === 'changelog';
+  join(sameWordingPairs(remembered));
+  // Copies of a commit are joined first, so that an entry that fits them all still names one change.
+  join(
+    statedPairs(
+      remembered.filter((source) => !isEntry(source)),
+      resolve,
+      rootOf,
+    ),
+  );
+  join(withoutRivalEntries(statedPairs(remembered.filter(isEntry), resolve, rootOf), rootOf));
   return [...groupBy(sources, (source) => [rootOf(source)]).values()];
 }

@@ -1,4 +1,3 @@
-import { reasonStrength } from '../extraction/reasons.ts';
 import type { IndexEntry } from '../ports.ts';
 import type { Memory, Source } from '../records.ts';
 import { termsOf } from './tokenize.ts';
@@ -7,7 +6,8 @@ import { termsOf } from './tokenize.ts';
 export const INDEX_VERSION = 1;
 
 const INDEXED_PATHS = 12;
-const REASON_BONUS = 0.25;
+/** What states a decision and its reason answers more questions than what only shares their words. */
+const DECISION_WEIGHT = 1.5;
 
 export function sourceEntry(source: Source): IndexEntry {
   const text = source.text.startsWith(source.title) ? source.text.slice(source.title.length) : source.text;
@@ -16,7 +16,7 @@ export function sourceEntry(source: Source): IndexEntry {
     title: termsOf(source.title),
     body: termsOf(text),
     code: termsOf([...source.paths.slice(0, INDEXED_PATHS), ...source.codeTerms].join(' ')),
-    weight: 1 + REASON_BONUS * reasonStrength(source.text),
+    weight: source.finding || source.role === 'record' ? DECISION_WEIGHT : 1,
   };
 }
 
@@ -32,6 +32,6 @@ export function memoryEntry(memory: Memory): IndexEntry {
     title: termsOf(title),
     body: termsOf(prose.join(' ')),
     code: termsOf([...anchors.flatMap(({ path, symbol }) => [path, symbol ?? '']), ...codeTerms].join(' ')),
-    weight: 1 + REASON_BONUS,
+    weight: DECISION_WEIGHT,
   };
 }

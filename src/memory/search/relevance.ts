@@ -1,6 +1,6 @@
 import type { Candidates, IndexEntry } from '../ports.ts';
 
-export const FIELD_WEIGHTS = { title: 2, body: 1, code: 0.5 } as const;
+export const FIELD_WEIGHTS = { title: 2, body: 1, code: 0.75 } as const;
 
 /** Of a longer query, an index seeks only this many terms: the rarest. */
 export const MOST_SOUGHT_TERMS = 32;
@@ -10,6 +10,9 @@ const SATURATION = 1.2;
 const LENGTH_PENALTY = 0.5;
 /** Fixed, so that a score does not depend on which engine chose the candidates. */
 const TYPICAL_LENGTH = { title: 8, body: 50, code: 80 } as const;
+
+/** A few entries are no sample of the language: a word that all ten of them hold is not thereby a common word. */
+const SMALLEST_SAMPLE = 500;
 
 const FIELDS = ['title', 'body', 'code'] as const;
 
@@ -38,7 +41,9 @@ function weightedCounts(entry: IndexEntry, wanted: Map<string, number>): Map<str
 
 /** BM25F over the candidates, best first. Entries that hold no term are left out. */
 export function scoreCandidates(terms: string[], { entries, frequencies, total }: Candidates): Relevance[] {
-  const rarities = new Map(terms.map((term) => [term, rarity(frequencies.get(term) ?? 1, Math.max(total, 1))]));
+  const rarities = new Map(
+    terms.map((term) => [term, rarity(frequencies.get(term) ?? 1, Math.max(total, SMALLEST_SAMPLE))]),
+  );
   const attainable = [...rarities.values()].reduce((sum, value) => sum + value, 0);
   return entries
     .map((entry) => {

@@ -1,0 +1,48 @@
+import {
+  BRAIN,
+  brain,
+  callTool,
+  connectMcp,
+  freshEnvironment,
+  medianOf,
+  memoryProbe,
+  nodeStart,
+  percentile,
+  printTable,
+  requireArguments,
+  time,
+  timeCommand,
+} from './support/harness.ts';
+import { repositoryOfSize, sampleQuestions } from './support/large-repository.ts';
+
+const [source = ''] = requireArguments('bench/scale.ts LARGE_REPOSITORY', 1);
+const questions = sampleQuestions(source, 300);
+const floor = nodeStart();
+
+const rows = [];
+for (const commits of [850, 86_000]) {
+  const env = freshEnvironment();
+  const here = ['-C', repositoryOfSize(source, commits)];
+  brain(env, 'build', ...here);
+  const records = brain<{ indexed: number }>(env, 'status', ...here).indexed;
+  const probe = memoryProbe();
+  const client = await connectMcp(env, here, probe.options);
+  const [recalls, writes]: [number[], number[]] = [[], []];
+  for (const query of questions) recalls.push(await time(() => callTool(client, 'brain_recall', { query })));
+  for (const text of questions.slice(0, 100))
+    writes.push(await time(() => callTool(client, 'brain_remember', { text })));
+  await client.close();
+  const command = (...args: string[]): number =>
+    medianOf(5, () => timeCommand(env, process.execPath, [BRAIN, ...args, ...here])) / floor;
+  rows.push({
+    Records: records,
+    'MCP recall p50, ms': percentile(recalls, 0.5),
+    'MCP recall p95, ms': percentile(recalls, 0.95),
+    'MCP remember p50, ms': percentile(writes, 0.5),
+    'Peak MB': probe.peak(),
+    'CLI recall, times node -e 0': command('recall', questions[0] ?? ''),
+    'CLI pack': command('pack'),
+    'CLI status': command('status'),
+  });
+}
+printTable(rows);
