@@ -1,5 +1,7 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { build } from 'esbuild';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -16,21 +18,34 @@ function notices(inputs) {
 
 rmSync('dist', { recursive: true, force: true });
 
-// One bundle starts several times faster than a tree of modules, and only the native SQLite driver stays outside.
-const { metafile } = await build({
-  entryPoints: { brain: 'src/cli/main.ts' },
+const SHARED = {
   outdir: 'dist',
-  bundle: true,
   format: 'cjs',
   platform: 'node',
   target: 'node20.19',
   minifyWhitespace: true,
   minifySyntax: true,
-  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
-  banner: { js: '#!/usr/bin/env node' },
+  supported: { 'dynamic-import': false },
   metafile: true,
   logLevel: 'warning',
+};
+
+// One bundle starts several times faster than a tree of modules.
+const { metafile } = await build({
+  ...SHARED,
+  entryPoints: ['src/cli/main.ts'],
+  bundle: true,
+  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+  banner: { js: '(function (require, __dirname) {' },
+  footer: { js: '})' },
 });
+await build({ ...SHARED, entryPoints: { brain: 'src/cli/launcher.cts' } });
+
+// By default V8 would compile each function only when it is first called. The cache must be made under default flags.
+setFlagsFromString('--no-lazy');
+const script = new Script(readFileSync('dist/main.js', 'utf8'));
+setFlagsFromString('--lazy');
+writeFileSync('dist/main.js.bytecode', script.createCachedData());
 
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(Object.keys(metafile.inputs)).join('\n\n---\n\n'));

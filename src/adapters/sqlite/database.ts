@@ -51,7 +51,7 @@ export class Database {
     if (path !== IN_MEMORY) createPrivateFile(path);
     this.#connection = this.#attempt(() => new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS }));
     try {
-      this.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000');
+      this.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -16000');
       this.#migrate(migrations);
     } catch (error) {
       this.close();
