@@ -1,7 +1,8 @@
 import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
+import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 import { build } from 'esbuild';
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -30,16 +31,43 @@ const SHARED = {
   logLevel: 'warning',
 };
 
+/** Large packages that few commands use. Each is bundled apart, so that the others do not pay to load it. */
+const ON_DEMAND = ['neo4j-driver', 'meilisearch', '@octokit/graphql', 'yaml'];
+const vendorFile = (name) => `vendor/${name.match(/\w+/g).join('-')}`;
+const onDemand = {
+  name: 'on-demand',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: new RegExp(`^(${ON_DEMAND.join('|')})$`) }, ({ path }) => ({
+      path: `./${vendorFile(path)}.js`,
+      external: true,
+    })),
+};
+
 // One bundle starts several times faster than a tree of modules.
-const { metafile } = await build({
-  ...SHARED,
-  entryPoints: ['src/cli/main.ts'],
-  bundle: true,
-  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
-  banner: { js: '(function (require, __dirname) {' },
-  footer: { js: '})' },
+const bundles = await Promise.all([
+  build({
+    ...SHARED,
+    entryPoints: ['src/cli/main.ts'],
+    bundle: true,
+    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+    plugins: [onDemand],
+    banner: { js: '(function (require, __dirname) {' },
+    footer: { js: '})' },
+  }),
+  build({ ...SHARED, entryPoints: ON_DEMAND.map((name) => ({ in: name, out: vendorFile(name) })), bundle: true }),
+  build({ ...SHARED, entryPoints: { brain: 'src/cli/launcher.cts' } }),
+]);
+
+const workflows = await bundleWorkflowCode({
+  workflowsPath: resolve('src/workflows/temporal/workflows.ts'),
+  logger: new DefaultLogger('WARN'),
+  // By default, the source map holds the paths of the machine that built it.
+  webpackConfigHook: (config) => ({
+    ...config,
+    output: { ...config.output, devtoolModuleFilenameTemplate: '[resource-path]' },
+  }),
 });
-await build({ ...SHARED, entryPoints: { brain: 'src/cli/launcher.cts' } });
+writeFileSync('dist/workflows.js', workflows.code);
 
 // By default V8 would compile each function only when it is first called. The cache must be made under default flags.
 setFlagsFromString('--no-lazy');
@@ -48,5 +76,11 @@ setFlagsFromString('--lazy');
 writeFileSync('dist/main.js.bytecode', script.createCachedData());
 
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(Object.keys(metafile.inputs)).join('\n\n---\n\n'));
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  notices([
+    'node_modules/@temporalio/workflow',
+    ...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+  ]).join('\n\n---\n\n'),
+);
 chmodSync(manifest.bin.brain, 0o755);

@@ -1,6 +1,8 @@
-import type { Batch, BuildPlan, BuildRequest, View } from '../memory/build.ts';
-import { compilePack, recordBuild } from './compile.ts';
-import type { ProjectContext } from './context.ts';
+import type { Batch, BuildMode, BuildPlan, BuildRequest, View } from '../memory/build.ts';
+import type { ThreadKind } from '../memory/sources/thread-sources.ts';
+import { recordAttempt, recordBuild } from './build-log.ts';
+import { compilePack } from './compile.ts';
+import type { ContextOf, ProjectContext } from './context.ts';
 import { deduplicate } from './deduplicate.ts';
 import { finishView } from './finish-view.ts';
 import { indexRecords } from './index-records.ts';
@@ -14,21 +16,27 @@ export interface Activities {
   ingestCommits(view: View, done: number): Promise<Batch>;
   ingestDocs(view: View, done: number): Promise<Batch>;
   finishView(view: View): Promise<void>;
+  ingestThreads(project: string, kind: ThreadKind, commit: string | null, done: number): Promise<Batch>;
   deduplicate(project: string, done: number): Promise<Batch>;
   compilePack(project: string): Promise<void>;
   indexRecords(project: string, done: number): Promise<Batch>;
-  recordBuild(project: string, commit: string | null): Promise<void>;
+  recordBuild(project: string, commit: string | null, derived: BuildMode | null): Promise<void>;
+  recordFailure(project: string, problem: string): Promise<void>;
 }
 
-export function createActivities(contextOf: (project: string) => Promise<ProjectContext>): Activities {
+export function createActivities(contextOf: ContextOf): Activities {
+  const viewing = ({ project, commit, base }: View): Promise<ProjectContext> => contextOf(project, [commit, base]);
   return {
-    planBuild: async (request) => planBuild(await contextOf(request.project), request),
-    ingestCommits: async (view, done) => ingestCommits(await contextOf(view.project), view, done),
-    ingestDocs: async (view, done) => ingestDocs(await contextOf(view.project), view, done),
-    finishView: async (view) => finishView(await contextOf(view.project), view),
+    planBuild: async (request) => planBuild(await contextOf(request.project, 'newest'), request),
+    ingestCommits: async (view, done) => ingestCommits(await viewing(view), view, done),
+    ingestDocs: async (view, done) => ingestDocs(await viewing(view), view, done),
+    finishView: async (view) => finishView(await viewing(view), view),
+    ingestThreads: async (project, kind, commit, done) =>
+      (await import('./ingest-threads.ts')).ingestThreads(await contextOf(project, [commit]), kind, commit, done),
     deduplicate: async (project, done) => deduplicate(await contextOf(project), done),
     compilePack: async (project) => compilePack(await contextOf(project)),
     indexRecords: async (project, done) => indexRecords(await contextOf(project), done),
-    recordBuild: async (project, commit) => recordBuild(await contextOf(project), commit),
+    recordBuild: async (project, commit, derived) => recordBuild(await contextOf(project), commit, derived),
+    recordFailure: async (project, problem) => recordAttempt(await contextOf(project), problem),
   };
 }

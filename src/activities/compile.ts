@@ -3,7 +3,6 @@ import type { ProjectStorage, Store } from '../memory/ports.ts';
 import type { Status } from '../memory/records.ts';
 
 export const PACK_SHORTLIST = 'pack';
-export const LAST_BUILD = 'last-build';
 
 const CONSIDERED = 400;
 const SHORTLISTED = 60;
@@ -18,14 +17,4 @@ async function shortlist(store: Store, status: Status): Promise<string[]> {
 export async function compilePack({ store }: ProjectStorage): Promise<void> {
   const ids = await Promise.all([shortlist(store, 'current'), shortlist(store, 'stale')]);
   await store.write({ state: { [PACK_SHORTLIST]: ids.flat() } });
-}
-
-export interface LastBuild {
-  commit: string | null;
-  date: string;
-}
-
-export async function recordBuild({ store }: ProjectStorage, commit: string | null): Promise<void> {
-  const lastBuild: LastBuild = { commit, date: new Date().toISOString() };
-  await store.write({ state: { [LAST_BUILD]: lastBuild } });
 }

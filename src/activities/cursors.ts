@@ -21,6 +21,20 @@ export interface HistoryCursor {
 /** The blob that each doc was last read from, by path. */
 export type DocsCursor = Record<string, string>;
 
+/** How far a repository's pull requests or issues have been read. */
+export interface ThreadsCursor {
+  place: string;
+  /** Everything that was last updated before this is stored. */
+  since: string;
+  /** The pass that is under way: the numbers that wait to be read, and where the listing goes on. */
+  pass: { pending: number[]; after: string | null; isListed: boolean; newest: string; total: number } | null;
+  isResumed: boolean;
+}
+
+export function threadsKey(kind: 'pr' | 'issue'): string {
+  return `threads:${kind}`;
+}
+
 export function historyKey(branch: string | null): string {
   return branch === null ? 'history' : `history:${branch}`;
 }

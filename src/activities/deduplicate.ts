@@ -3,7 +3,7 @@ import type { Batch } from '../memory/build.ts';
 import { byId, unique } from '../memory/collections.ts';
 import { tombstoneKey } from '../memory/forgetting.ts';
 import { deriveMemories } from '../memory/merging/derive.ts';
-import type { ProjectStorage, Step, Store } from '../memory/ports.ts';
+import { layerOf, type ProjectStorage, type Step, type Store } from '../memory/ports.ts';
 import type { Memory } from '../memory/records.ts';
 import { familyOf } from './family.ts';
 import { writeUnlessForgotten } from './guarded.ts';
@@ -32,7 +32,7 @@ export async function deduplicate({ store }: ProjectStorage, done: number): Prom
   const decisions = await writeUnlessForgotten(store, async (forgotten) => {
     const family = await familyOf(store, await store.sources(ids));
     const cited = await memoriesCiting(store, unique([...ids, ...family.map((source) => source.id)]));
-    const stored = byId(cited.filter(({ origin }) => origin === 'rule' || origin === 'model'));
+    const stored = byId(cited.filter((memory) => layerOf(memory) === 'extracted'));
     const derived = byId(deriveMemories(family).filter(({ id }) => !forgotten.has(tombstoneKey.id(id))));
     const memories = [...derived.values()].filter((memory) => !isDeepStrictEqual(memory, stored.get(memory.id)));
     const remove = [...stored.keys()].filter((id) => !derived.has(id));
@@ -40,5 +40,8 @@ export async function deduplicate({ store }: ProjectStorage, done: number): Prom
     const result = memories.filter(({ id, aliases }) => ![id, ...aliases].some((name) => stored.has(name))).length;
     return { changes: { memories, remove, enqueue, finish: tasks }, result };
   });
-  return { tally: { decisions }, ...(await queueProgress(store, 'deduplicate', done + tasks.length)) };
+  return {
+    tally: { decisions, examined: tasks.length },
+    ...(await queueProgress(store, 'deduplicate', done + tasks.length)),
+  };
 }

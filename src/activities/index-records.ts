@@ -21,17 +21,22 @@ export async function entriesOf(store: Store, ids: string[]): Promise<IndexEntry
 }
 
 /** Brings the index up to date for the most recently queued records. They stay queued if that fails. */
-export async function indexQueued({ store, index }: ProjectStorage, limit: number): Promise<number> {
+export async function indexQueued(
+  { store, index }: ProjectStorage,
+  limit: number,
+  patienceMs?: number,
+): Promise<number> {
   const tasks = await store.queued('index', limit);
   if (tasks.length === 0) return 0;
   const ids = tasks.map((task) => task.id);
   return writeUnlessForgotten(store, async () => {
     const entries = byId(await entriesOf(store, ids));
-    await index.update(
+    const isDone = await index.update(
       [...entries.values()],
       ids.filter((id) => !entries.has(id)),
+      patienceMs,
     );
-    return { changes: { finish: tasks }, result: tasks.length };
+    return { changes: { finish: isDone ? tasks : [] }, result: tasks.length };
   });
 }
 

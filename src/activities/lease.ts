@@ -17,6 +17,9 @@ export interface Lease {
   renewed: number;
 }
 
+/** The leases that this process is working under. One that it failed to release is not among them. */
+const held = new Set<string>();
+
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -28,7 +31,8 @@ function isRunning(pid: number): boolean {
 function isLive(lease: Lease | null): lease is Lease {
   // Absolute, so that a clock that was set back cannot keep a dead holder's lease alive.
   if (!lease || Math.abs(Date.now() - lease.renewed) > LIFETIME_MS) return false;
-  return lease.host !== hostname() || isRunning(lease.pid);
+  if (lease.host !== hostname()) return true;
+  return lease.pid === process.pid ? held.has(lease.token) : isRunning(lease.pid);
 }
 
 export async function currentLease(store: Store): Promise<Lease | null> {
@@ -41,29 +45,37 @@ function swap(store: Store, from: Lease | null, to: Lease | null): Promise<boole
 }
 
 /** Does the work if the lease is free, and otherwise gives null. */
-export async function ifLeaseIsFree<Result>(
+async function ifLeaseIsFree<Result>(
   store: Store,
   purpose: Lease['purpose'],
   work: () => Promise<Result>,
 ): Promise<{ result: Result } | null> {
   const stored = await store.state<Lease>(LEASE);
   const lease: Lease = { purpose, token: randomUUID(), host: hostname(), pid: process.pid, renewed: Date.now() };
-  if (isLive(stored) || !(await swap(store, stored, lease))) return null;
+  if (isLive(stored)) return null;
+  held.add(lease.token);
+  try {
+    return (await swap(store, stored, lease)) ? { result: await holding(store, lease, work) } : null;
+  } finally {
+    held.delete(lease.token);
+  }
+}
 
+async function holding<Result>(store: Store, lease: Lease, work: () => Promise<Result>): Promise<Result> {
   // A renewal or release that fails only lets the lease run out, and must not hide the outcome of the work.
   let updates = Promise.resolve();
   const update = (next: () => Lease | null): Promise<void> => {
     updates = updates
       .then(async () => {
-        const held = await store.state<Lease>(LEASE);
-        if (held?.token === lease.token) await swap(store, held, next());
+        const stored = await store.state<Lease>(LEASE);
+        if (stored?.token === lease.token) await swap(store, stored, next());
       })
       .catch(() => undefined);
     return updates;
   };
   const timer = setInterval(() => update(() => ({ ...lease, renewed: Date.now() })), RENEWAL_MS).unref();
   try {
-    return { result: await work() };
+    return await work();
   } finally {
     clearInterval(timer);
     await update(() => null);

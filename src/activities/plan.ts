@@ -13,15 +13,17 @@ import type { BuildPlan, BuildRequest, View } from '../memory/build.ts';
 import { unique } from '../memory/collections.ts';
 import { BrainError } from '../memory/errors.ts';
 import { shortHash } from '../memory/ids.ts';
+import { mayDerive, recordAttempt } from './build-log.ts';
 import type { ProjectContext } from './context.ts';
-import { type HistoryCursor, historyKey, recipeOf } from './cursors.ts';
+import { type HistoryCursor, historyKey, recipeOf, threadsKey } from './cursors.ts';
 
 const DETACHED = 'HEAD';
 
 type Line = Pick<View, 'branch' | 'commit' | 'base'>;
 
-function cloneOf({ repository }: ProjectContext): string {
-  return shortHash(hostname(), repository.commonDir);
+/** Every mirror is fetched before a build, so they all count as one clone. */
+function cloneOf({ repository, isMirror }: ProjectContext): string {
+  return isMirror ? 'mirror' : shortHash(hostname(), repository.commonDir);
 }
 
 /** An old checkout or a clone that has not fetched must not take the shared view back in time. */
@@ -39,11 +41,14 @@ async function sharedCommit(context: ProjectContext, wanted: string, trunk: stri
 }
 
 async function linesToRead(context: ProjectContext, ref: string | null, commit: string | null): Promise<Line[]> {
-  const { repository, settings } = context;
-  const trunk = context.followsDefaultBranch ? await defaultBranch(repository, settings.defaultBranch) : null;
+  const { repository, settings, isMirror } = context;
+  const preferred = settings.defaultBranch ?? (isMirror && commit ? currentBranch(repository) : null);
+  // In a user's bare repository no ref is unmerged work: the one that was built last counts.
+  const trunk = isMirror || !repository.bare ? await defaultBranch(repository, preferred) : null;
   if (!trunk) return commit ? [{ branch: null, commit, base: null }] : [];
 
-  const branch = ref === null ? currentBranch(repository) : await branchNameOf(repository, ref);
+  const branch =
+    ref === null ? (isMirror ? trunk.name : currentBranch(repository)) : await branchNameOf(repository, ref);
   const base = commit === trunk.commit ? commit : commit && (await mergeBase(repository, commit, trunk.commit));
   // A named revision or a detached checkout asks for that point in history, and a branch for the present.
   const wanted = ref === null && branch !== null ? trunk.commit : base;
@@ -51,6 +56,16 @@ async function linesToRead(context: ProjectContext, ref: string | null, commit: 
   const lines: Line[] = shared ? [{ branch: null, commit: shared, base: null }] : [];
   if (commit && commit !== base) lines.push({ branch: branch ?? DETACHED, commit, base: base ?? trunk.commit });
   return lines;
+}
+
+/** The tip of the last build, if every step can count on it. Another worker's mirror may lack one that was cut off. */
+async function usableTip(
+  { repository, isMirror }: ProjectContext,
+  tip: string | null,
+  commit: string,
+): Promise<string | null> {
+  const known = tip && (await resolveCommit(repository, tip));
+  return known && (!isMirror || (await isAncestor(repository, known, commit))) ? known : null;
 }
 
 /** Notes that the line is being read, and works out how much of it is new. */
@@ -64,27 +79,36 @@ async function startView(context: ProjectContext, request: BuildRequest, line: L
   await store.write({ state: { [key]: { ...cursor, started: unique([...cursor.started, line.commit]) } } });
 
   const reread = request.full || cursor.recipe !== recipeOf(settings);
-  const known =
-    cursor.commit === line.commit ? cursor.commit : cursor.commit && (await resolveCommit(repository, cursor.commit));
+  const known = cursor.commit === line.commit ? cursor.commit : await usableTip(context, cursor.commit, line.commit);
   const wasRewritten = cursor.commit !== null && !known && cursor.clone === clone;
   return {
     project: request.project,
     ...line,
     since: known && !reread && cursor.boundary === boundary ? [known] : [],
     reread,
-    sweep: line.branch === null && cutAt.length === 0 && (request.full || wasRewritten),
+    sweep: cutAt.length === 0 && (request.full || wasRewritten),
   };
 }
 
 export async function planBuild(context: ProjectContext, request: BuildRequest): Promise<BuildPlan> {
-  const commit = await resolveCommit(context.repository, request.ref ?? 'HEAD');
+  const tip = (context.isMirror && context.settings.defaultBranch) || 'HEAD';
+  const commit = await resolveCommit(context.repository, request.ref ?? tip);
   if (request.ref !== null && !commit) {
     throw new BrainError('usage', `"${request.ref}" is not a commit, branch or tag of this repository.`);
   }
+  await recordAttempt(context, null);
   const views: View[] = [];
   for (const line of await linesToRead(context, request.ref, commit))
     views.push(await startView(context, request, line));
-  return { commit: commit ?? views[0]?.commit ?? null, views };
+  const { store, settings } = context;
+  if (views.some(({ reread }) => reread))
+    await store.write({ state: { [threadsKey('pr')]: null, [threadsKey('issue')]: null } });
+  return {
+    commit: commit ?? views[0]?.commit ?? null,
+    views,
+    readsGitHub: settings.github,
+    mayDerive: await mayDerive(store, request.mode),
+  };
 }
 
 /** The cursor of a view that has been read to its end. */

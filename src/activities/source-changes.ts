@@ -10,6 +10,10 @@ export interface Revision {
   next: Source | null;
 }
 
+export function isChange({ stored, next }: Revision): boolean {
+  return !isDeepStrictEqual(stored ?? null, next);
+}
+
 export function countNew(revisions: Revision[]): number {
   return revisions.filter(({ stored, next }) => next?.presence === 'present' && !stored).length;
 }
@@ -33,7 +37,7 @@ export function leaving(stored: Source, branch: string | null, grounds: string):
 
 /** Stores the revisions that change anything, and queues all that they may affect. */
 export async function sourceChanges(store: Store, revisions: Revision[]): Promise<Changes> {
-  const changed = revisions.filter(({ stored, next }) => !isDeepStrictEqual(stored ?? null, next));
+  const changed = revisions.filter(isChange);
   const ids = changed.flatMap(({ stored, next }) => (next ?? stored)?.id ?? []);
   // Once a source has changed, nothing leads to the sources that only its old form mentioned.
   const formerFamily = await familyOf(

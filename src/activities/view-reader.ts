@@ -5,7 +5,7 @@ import { listCommits } from '../adapters/git/refs.ts';
 import type { View } from '../memory/build.ts';
 import { isDocPath, isRecordPath } from '../memory/documents/doc-paths.ts';
 import { shortHash } from '../memory/ids.ts';
-import type { PathFilter } from '../memory/paths/path-filter.ts';
+import { createPathFilter, type PathFilter } from '../memory/paths/path-filter.ts';
 import type { ProjectContext } from './context.ts';
 
 type Files = Awaited<ReturnType<typeof listFiles>>;
@@ -75,4 +75,19 @@ export function readerOf(context: ProjectContext, view: View): ViewReader {
   readers.set(key, reader);
   for (const oldest of [...readers.keys()].slice(0, -MOST_READERS)) readers.delete(oldest);
   return reader;
+}
+
+/** The filter of a commit, or in a repository with none the filter that the settings give. */
+export async function filterOf(context: ProjectContext, commit: string | null): Promise<PathFilter> {
+  if (!commit) return createPathFilter([], context.settings.ignore);
+  const view: View = {
+    project: context.project.id,
+    branch: null,
+    commit,
+    base: null,
+    since: [],
+    reread: false,
+    sweep: false,
+  };
+  return readerOf(context, view).filter();
 }

@@ -13,9 +13,11 @@ import { recallCommand } from './commands/recall.ts';
 import { reindexCommand } from './commands/reindex.ts';
 import { rememberCommand } from './commands/remember.ts';
 import { restoreCommand } from './commands/restore.ts';
+import { scheduleCommand } from './commands/schedule.ts';
 import { showCommand } from './commands/show.ts';
 import { statusCommand } from './commands/status.ts';
 import { supersedeCommand } from './commands/supersede.ts';
+import { workerCommand } from './commands/worker.ts';
 import { examples } from './run.ts';
 
 const COMMANDS = [
@@ -35,6 +37,8 @@ const COMMANDS = [
   projectCommand,
   reindexCommand,
   mcpCommand,
+  workerCommand,
+  scheduleCommand,
 ];
 
 /** Errors are thrown, so that the entry point alone picks the exit code. */

@@ -1,13 +1,6 @@
 import picocolors from 'picocolors';
-import type { BatchedStep, BuildObserver, Progress } from '../memory/build.ts';
+import { type BuildObserver, type Progress, progressText } from '../memory/build.ts';
 import { PLAIN, type Styles } from '../memory/wording.ts';
-
-const STEP_LABELS: Record<BatchedStep, string> = {
-  commits: 'Reading commits',
-  docs: 'Reading docs',
-  deduplicate: 'Finding decisions',
-  index: 'Indexing',
-};
 
 /** In a log, a progress line is written only this often. */
 const LOG_INTERVAL_MS = 5000;
@@ -32,16 +25,17 @@ export function outputStyles(): Styles {
 
 export function terminalObserver(): BuildObserver {
   let lastLogged = Date.now();
-  const progress = ({ step, done, total }: Progress): void => {
-    if (total === 0) return;
-    const line = `${STEP_LABELS[step]}: ${done.toLocaleString('en')} of ${total.toLocaleString('en')}`;
+  let lastLine = '';
+  const progress = (position: Progress): void => {
+    const line = progressText(position);
+    if (position.total === 0 || line === lastLine) return;
     if (process.stderr.isTTY) {
       clearProgress();
       process.stderr.write(line);
       showsProgress = true;
-    } else if (Date.now() - lastLogged >= LOG_INTERVAL_MS) {
+    } else if (position.pauseMs || Date.now() - lastLogged >= LOG_INTERVAL_MS) {
       remark(line);
-      lastLogged = Date.now();
+      [lastLogged, lastLine] = [Date.now(), line];
     }
   };
   return { progress, remark };

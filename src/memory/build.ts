@@ -1,10 +1,18 @@
 /** What the steps of a build tell each other. It passes through a workflow's history, so it holds no content. */
 
+import type { Scheduler } from './scheduling.ts';
+import { grouped } from './text.ts';
+
+/** Weakest first. `ingest` only reads and indexes; `nightly` also derives, if anything is new and it is due. */
+export const BUILD_MODES = ['ingest', 'nightly', 'build'] as const;
+export type BuildMode = (typeof BUILD_MODES)[number];
+
 export interface BuildRequest {
   project: string;
-  /** Null builds what is checked out. */
+  /** Null builds what is checked out, and on a worker the default branch. */
   ref: string | null;
   full: boolean;
+  mode: BuildMode;
 }
 
 /** One line of history to read: the default branch, or what an unmerged branch adds to it. */
@@ -27,11 +35,17 @@ export interface BuildPlan {
   /** Null in a repository with no commits. */
   commit: string | null;
   views: View[];
+  readsGitHub: boolean;
+  mayDerive: boolean;
 }
 
 export interface Tally {
   commits: number;
   docs: number;
+  pulls: number;
+  issues: number;
+  /** Sources whose memories were derived. */
+  examined: number;
   /** Sources that were not stored before. */
   sources: number;
   /** Decisions that were not stored before. */
@@ -39,7 +53,16 @@ export interface Tally {
   failed: number;
 }
 
-export const NOTHING: Readonly<Tally> = { commits: 0, docs: 0, sources: 0, decisions: 0, failed: 0 };
+const NOTHING: Readonly<Tally> = {
+  commits: 0,
+  docs: 0,
+  pulls: 0,
+  issues: 0,
+  examined: 0,
+  sources: 0,
+  decisions: 0,
+  failed: 0,
+};
 
 export function addTallies(...tallies: Partial<Tally>[]): Tally {
   const sum = { ...NOTHING };
@@ -47,8 +70,15 @@ export function addTallies(...tallies: Partial<Tally>[]): Tally {
   return sum;
 }
 
-export const BATCHED_STEPS = ['commits', 'docs', 'deduplicate', 'index'] as const;
-export type BatchedStep = (typeof BATCHED_STEPS)[number];
+export const STEP_LABELS = {
+  commits: 'Reading commits',
+  docs: 'Reading docs',
+  pulls: 'Reading pull requests',
+  issues: 'Reading issues',
+  deduplicate: 'Finding decisions',
+  index: 'Indexing',
+};
+export type BatchedStep = keyof typeof STEP_LABELS;
 
 /** The outcome of one batch of a step. */
 export interface Batch {
@@ -57,12 +87,19 @@ export interface Batch {
   done: number;
   /** The step is over once `done` reaches it. */
   total: number;
+  /** How long to wait before the next batch. */
+  pauseMs?: number;
 }
 
-export interface Progress {
+export interface Progress extends Omit<Batch, 'tally'> {
   step: BatchedStep;
-  done: number;
-  total: number;
+}
+
+export function progressText({ step, done, total, pauseMs }: Progress): string {
+  const state = pauseMs
+    ? `paused for ${Math.ceil(pauseMs / 1000)} s by GitHub's rate limit`
+    : `${grouped(done)} of ${grouped(total)}`;
+  return `${STEP_LABELS[step]}: ${state}`;
 }
 
 export interface BuildResult extends Tally {
@@ -75,6 +112,8 @@ export interface BuildObserver {
 }
 
 /** Runs workflows: in this process, or on Temporal. */
-export interface Runner {
+export interface Runner extends Scheduler {
   build(request: BuildRequest, observer: BuildObserver): Promise<BuildResult>;
+  /** Returns once the build is under way, with what to look for: a process or a workflow. */
+  start(request: BuildRequest): Promise<string>;
 }

@@ -1,4 +1,5 @@
 import { type Item, isMemory } from './items.ts';
+import { shortRef } from './sources/names.ts';
 import { collapseWhitespace, truncate } from './text.ts';
 import { attribution, headline, type Styles } from './wording.ts';
 
@@ -8,6 +9,8 @@ export type Depth = (typeof DEPTHS)[number];
 export interface Details extends Item {
   /** For a memory, those that it superseded. For a raw source, the memories that cite it. */
   related: Item[];
+  /** References of the commits, pull requests, issues and comments that its sources are linked to. */
+  linked: string[];
   /** At depth `trace`: the raw sources that are still there. */
   trace?: Item[];
 }
@@ -38,6 +41,7 @@ function outline(item: Details, styles: Styles): string[] {
     ...field('Grounds', [item.grounds], styles),
     ...field('Proposed', item.proposals.map(proposalText), styles),
     ...field('Sources', item.sources.length > 0 ? item.sources : [attribution(item)], styles),
+    ...field('Linked', item.linked.map(shortRef), styles),
     ...field(
       'About',
       item.anchors.map(({ path, symbol }) => (symbol ? `${path}::${symbol}` : path)),

@@ -83,7 +83,9 @@ export function sourceItem(source: Source, readerBranch: string | null): Item {
     origin: null,
     scope: 'project',
     trusted,
-    ...onBranch({ status: null, grounds: null }, branches, readerBranch),
+    ...(source.proposal
+      ? { status: 'proposed', grounds: source.proposal }
+      : onBranch({ status: null, grounds: null }, branches, readerBranch)),
     supersededBy: null,
     sources: [source.ref],
     anchors: source.paths.map((path) => ({ path, symbol: null })),

@@ -16,7 +16,9 @@ export function mentionKey(target: string): string {
 }
 
 function targetsOf(source: Source): string[] {
-  return source.mentions.filter(({ relation }) => relation !== 'closes').flatMap((mention) => mention.targets);
+  return source.mentions
+    .filter(({ relation }) => relation !== 'closes' && relation !== 'merges')
+    .flatMap((mention) => mention.targets);
 }
 
 /** The keys under which a store files a source: what it is called, and what it mentions. */

@@ -1,5 +1,6 @@
 import { sourceId } from './ids.ts';
 import type { Link, LinkType, Memory, Source } from './records.ts';
+import { withoutPart } from './sources/names.ts';
 
 function linksFrom(from: string, type: LinkType, targets: string[]): Link[] {
   return [...new Set(targets)].map((to) => ({ from, type, to }));
@@ -15,8 +16,19 @@ function fixedPartOf(path: string): string {
 /** The edges that start at a record. Stores keep them, so that they can be walked backwards. */
 export function linksOf(record: Source | Memory): Link[] {
   if ('ref' in record) {
-    const closed = record.mentions.filter((mention) => mention.relation === 'closes').flatMap(({ targets }) => targets);
-    return [...linksFrom(record.id, 'touches', record.paths), ...linksFrom(record.id, 'closes', closed.map(sourceId))];
+    const mentioned = (type: 'closes' | 'merges'): Link[] =>
+      linksFrom(
+        record.id,
+        type,
+        record.mentions.flatMap(({ relation, targets }) => (relation === type ? targets.map(sourceId) : [])),
+      );
+    const thread = record.kind === 'pr' || record.kind === 'issue' ? withoutPart(record.ref) : record.ref;
+    return [
+      ...linksFrom(record.id, 'touches', record.paths),
+      ...mentioned('closes'),
+      ...mentioned('merges'),
+      ...linksFrom(record.id, 'comments-on', thread === record.ref ? [] : [sourceId(thread)]),
+    ];
   }
   const paths = record.anchors.map((anchor) => fixedPartOf(anchor.path));
   return [

@@ -1,7 +1,8 @@
 import type { Amendment, Link, LinkType, Memory, MemoryKind, Project, Source, Tombstone } from './records.ts';
 
 /** The pipeline steps that a stored record can wait for. */
-export type Step = 'deduplicate' | 'index';
+export const STEPS = ['deduplicate', 'index'] as const;
+export type Step = (typeof STEPS)[number];
 
 export interface Task {
   step: Step;
@@ -36,10 +37,16 @@ export interface Changes {
   enqueue?: Task[];
 }
 
+/** `asserted` is what people and agents remembered; `extracted` is what the pipeline derived. */
+export type Layer = 'asserted' | 'extracted';
+
+export function layerOf({ origin }: Memory): Layer {
+  return origin === 'person' || origin === 'agent' ? 'asserted' : 'extracted';
+}
+
 export interface MemoryQuery {
   kind?: MemoryKind;
-  /** `asserted` is what people and agents remembered; `extracted` is what the pipeline derived. */
-  layer?: 'asserted' | 'extracted';
+  layer?: Layer;
   /** As stored, before amendments. */
   status?: Memory['status'];
   /** Both descend. `importance` breaks ties by date, and both then by descending id. */
@@ -100,8 +107,8 @@ export interface Candidates {
 
 /** A cache of the store, for one project. It supplies candidates; ranking happens above it. */
 export interface SearchIndex {
-  /** Resolves once searches see the change, and rejects if it failed. */
-  update(entries: IndexEntry[], removedIds: string[]): Promise<void>;
+  /** True once searches see the change, false if it is still under way after `patienceMs`. Rejects if it failed. */
+  update(entries: IndexEntry[], removedIds: string[], patienceMs?: number): Promise<boolean>;
   /** Replaces every entry. Searches see the old entries until the new ones are complete. */
   rebuild(batches: AsyncIterable<IndexEntry[]>): Promise<void>;
   /** About `limit` entries that are likely to match the distinct `terms` best. Any one term is a match. */
@@ -125,7 +132,10 @@ export interface ProjectStorage {
 
 /** Where a deployment keeps everything. */
 export interface Storage {
+  deployment: 'embedded' | 'team';
   catalog: Catalog;
+  /** Where a project's data is, in words for a person. */
+  locationOf(projectId: string): string;
   open(projectId: string): Promise<ProjectStorage>;
   close(): Promise<void>;
 }

@@ -46,7 +46,7 @@ export interface Finding {
 
 /** How one source refers to another. A target is one of the other's `names`, or a prefix of its commit hash. */
 export interface Mention {
-  relation: 'repeats' | 'part-of' | 'supersedes' | 'superseded-by' | 'closes';
+  relation: 'repeats' | 'part-of' | 'supersedes' | 'superseded-by' | 'closes' | 'merges';
   /** The ways in which the target is named, surest first. The first that finds anything is used. */
   targets: string[];
 }
@@ -78,6 +78,10 @@ export interface Source {
   /** Docs only: what the file is for, and where the section starts. */
   role?: 'guide' | 'changelog' | 'instructions' | 'record';
   line?: number;
+  /** Pull requests and issues only: how GitHub relates the author to the repository, such as `MEMBER`. */
+  association?: string;
+  /** Pull requests only: why what it says is not in force. */
+  proposal?: string;
   /** Commits only: the committer's date, which tells a change that landed again after its revert. */
   landed?: string;
   /** Commits only: the clone lacked objects that the diff needs, so a fuller clone reads it again. */
@@ -138,7 +142,8 @@ export interface Tombstone {
   date: string;
 }
 
-export type LinkType = 'evidence' | 'about' | 'superseded-by' | 'conflicts' | 'closes' | 'touches';
+export type LinkType =
+  'evidence' | 'about' | 'superseded-by' | 'conflicts' | 'closes' | 'merges' | 'comments-on' | 'touches';
 
 /**
  * A typed edge, which belongs to the record that it starts from and is replaced with it.

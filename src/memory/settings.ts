@@ -14,6 +14,22 @@ function setting<Value>(definition: Setting<Value>): Setting<Value> {
   return definition;
 }
 
+function isSafeForToken(address: string): boolean {
+  const url = URL.parse(address);
+  const isLoopback = url?.protocol === 'http:' && /^(?:localhost|127\.0\.0\.1|\[::1\])$/.test(url.hostname);
+  return (url?.protocol === 'https:' || isLoopback) && !url.username && !url.password;
+}
+
+/** Temporal knows a zone only in its exact spelling. */
+function canonicalTimeZone(text: string): string | undefined {
+  try {
+    const { timeZone } = new Intl.DateTimeFormat('en', { timeZone: text.trim() }).resolvedOptions();
+    return /^[A-Z]/.test(timeZone) ? timeZone : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export const SETTINGS = {
   ignore: setting<string[]>({
     description: 'paths that are never read, as comma-separated gitignore patterns',
@@ -28,6 +44,41 @@ export const SETTINGS = {
     schema: z.nullable(z.string().check(z.minLength(1))),
     initial: null,
     fromText: (text) => text.trim(),
+  }),
+  github: setting<boolean>({
+    description: 'whether builds read pull requests and issues from GitHub: on or off',
+    variable: 'BRAIN_GITHUB',
+    schema: z.boolean(),
+    initial: false,
+    fromText: (text) => z.stringbool().safeParse(text.trim()).data,
+  }),
+  githubUrl: setting<string | null>({
+    description: 'the https address of a GitHub Enterprise site, which gets the token (default: github.com)',
+    variable: 'BRAIN_GITHUB_URL',
+    schema: z.nullable(z.string().check(z.refine(isSafeForToken))),
+    initial: null,
+    fromText: (text) => (text.includes('://') ? text.trim() : `https://${text.trim()}`),
+  }),
+  githubRepository: setting<string | null>({
+    description: "the repository on GitHub, as owner/name (default: origin's)",
+    variable: 'BRAIN_GITHUB_REPOSITORY',
+    schema: z.nullable(z.string().check(z.regex(/^[\w.-]+\/[\w.-]+$/))),
+    initial: null,
+    fromText: (text) => text.trim(),
+  }),
+  timeZone: setting<string>({
+    description: 'the time zone of the nightly build, such as Europe/Berlin',
+    variable: 'BRAIN_TIME_ZONE',
+    schema: z.string(),
+    initial: 'UTC',
+    fromText: canonicalTimeZone,
+  }),
+  ingestEvery: setting<number | null>({
+    description: 'minutes between scheduled ingestions, from 5 to 1440, such as 30 or 2h (default: only nightly)',
+    variable: 'BRAIN_INGEST_EVERY',
+    schema: z.nullable(z.int().check(z.minimum(5), z.maximum(1440))),
+    initial: null,
+    fromText: (text) => Number(text.replace(/(?<=\d) ?(?:m|min|minutes|h|hours?)$/i, '')) * (/h/i.test(text) ? 60 : 1),
   }),
 };
 

@@ -19,8 +19,13 @@ export function normalizeText(text: string): string {
     .normalize('NFC');
 }
 
+/** As `toLocaleString` would, without the time that loading the locale takes. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ',');
+}
+
 export function plural(count: number, noun: string, nouns: string = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
+  return `${grouped(count)} ${count === 1 ? noun : nouns}`;
 }
 
 /** A safe guess for any model: ids and code take a token for every three characters, other scripts one for each. */

@@ -14,7 +14,7 @@ import type { Brain } from './session.ts';
 async function targetOf(brain: Brain, name: string, asSource: boolean): Promise<Target> {
   if (name.includes(':')) {
     const sources = await sourcesByRef(brain, name);
-    if (sources.length > 0) return { memories: [], sources, refs: name.startsWith('doc:') ? [name] : [] };
+    if (sources.length > 0) return { memories: [], sources, refs: name.startsWith('commit:') ? [] : [name] };
   }
   const record = await findRecord(brain, name);
   if (isSource(record)) return { memories: [], sources: [record], refs: [] };

@@ -5,6 +5,7 @@ import type { Project } from '../memory/records.ts';
 import { label } from './fields.ts';
 import { defineOperation } from './operation.ts';
 import { identityOf, nameAlias, resolveByName } from './projects/identity.ts';
+import { registerUrl } from './projects/register-url.ts';
 
 export interface ProjectReport extends Project {
   /** The other names and the URLs that lead to it. */
@@ -32,10 +33,11 @@ export const listProjects = defineOperation({
 
 export const registerProject = defineOperation({
   name: 'register-project',
-  input: z.object({ name: z.optional(label) }),
+  input: z.object({ name: z.optional(label), url: z.optional(label) }),
 
-  async run(session, { name }): Promise<{ project: Project }> {
+  async run(session, { name, url }): Promise<{ project: Project }> {
     const { catalog } = await session.storage();
+    if (url) return { project: await registerUrl(catalog, url, name) };
     const named = name ? await resolveByName(catalog, name) : null;
     if (named && !named.isNew && named.project.id !== (await session.open('read')).project.id) {
       const advice = `Choose another, or run \`brain project link ${name}\` to share its memory.`;

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { LAST_BUILD } from '../activities/compile.ts';
+import { LAST_BUILD } from '../activities/build-log.ts';
 import { uniqueBy } from '../memory/collections.ts';
 import { type Item, isMemory } from '../memory/items.ts';
 import { excerptFor } from '../memory/search/excerpt.ts';

@@ -1,8 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { openStorage } from '../adapters/deployment.ts';
 import { currentBranch, findRepository, type Repository } from '../adapters/git/repository.ts';
-import { brainHome } from '../adapters/home.ts';
-import { emptyProjectStorage, openSqliteStorage } from '../adapters/sqlite/storage.ts';
 import type { BuildObserver, Runner } from '../memory/build.ts';
 import { BrainError } from '../memory/errors.ts';
 import type { ProjectStorage, Storage } from '../memory/ports.ts';
@@ -33,7 +32,7 @@ export interface Brain extends ProjectStorage {
 /** Opens the repository and the storage when they are first needed, and keeps them for later operations. */
 export class Session {
   readonly host: Host;
-  #storage: Storage | null = null;
+  #storage: Promise<Storage> | null = null;
   #repository: Repository | null = null;
   #brain: Brain | null = null;
 
@@ -45,8 +44,12 @@ export class Session {
     };
   }
 
-  async storage(): Promise<Storage> {
-    this.#storage ??= openSqliteStorage(brainHome());
+  /** A failure is not kept, so a long-lived server recovers when the stores do. */
+  storage(): Promise<Storage> {
+    this.#storage ??= openStorage().catch((error) => {
+      this.#storage = null;
+      throw error;
+    });
     return this.#storage;
   }
 
@@ -80,7 +83,8 @@ export class Session {
       ? resolveByRepository(storage.catalog, repository)
       : resolveByName(storage.catalog, this.host.project ?? ''));
     const place = { project, repository, branch: () => repository && currentBranch(repository) };
-    if (isNew && access === 'read') return { ...place, exists: false, ...emptyProjectStorage() };
+    if (isNew && access === 'read')
+      return { ...place, exists: false, ...(await import('../adapters/sqlite/storage.ts')).emptyProjectStorage() };
 
     if (missingAliases.length > 0) await storage.catalog.save(project, missingAliases);
     this.#brain = { ...place, exists: true, ...(await storage.open(project.id)) };
@@ -88,6 +92,6 @@ export class Session {
   }
 
   async close(): Promise<void> {
-    await this.#storage?.close();
+    await (await this.#storage?.catch(() => null))?.close();
   }
 }

@@ -1,12 +1,9 @@
-import { readSettingLayers } from '../adapters/home.ts';
+import { isTeamDeployment } from '../adapters/deployment.ts';
 import type { Runner } from '../memory/build.ts';
-import { effectiveSettings } from '../memory/settings.ts';
 import type { Session } from '../operations/session.ts';
-import { embeddedRunner } from './embedded.ts';
+import { withTemporalPackages } from './temporal/connection.ts';
 
 export async function runnerFor(session: Session): Promise<Runner> {
-  const repository = await session.requireRepository();
-  const { store, index } = await session.open('write');
-  const settings = effectiveSettings(await readSettingLayers(store));
-  return embeddedRunner({ store, index, repository, settings, followsDefaultBranch: !repository.bare });
+  if (!isTeamDeployment()) return (await import('./embedded.ts')).embeddedRunner(session);
+  return (await withTemporalPackages(() => import('./temporal/runner.ts'))).temporalRunner(session);
 }

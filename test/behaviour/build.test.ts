@@ -126,7 +126,7 @@ describe('commits', () => {
     repo.commit('Start');
     repo.git('switch', '-c', 'feature');
     repo.commit(PNPM);
-    await brain.build();
+    await brain.build('--ref', 'HEAD');
     expect(await brain.list()).toMatchObject([{ status: 'current', branch: 'feature' }]);
     repo.git('switch', 'main');
     expect(await brain.list()).toMatchObject([{ status: 'proposed' }]);
@@ -145,6 +145,14 @@ describe('commits', () => {
       code: 2,
       stderr: expect.stringContaining('"nowhere"'),
     });
+  });
+
+  test('--no-wait returns at once, and status tells how the build went', async () => {
+    const { repo, brain } = createProject();
+    repo.commit(PNPM);
+    expect(await brain.build('--no-wait')).toMatchObject({ started: expect.stringMatching(/^(process|workflow) /) });
+    await expect.poll(async () => (await brain.json('status')).lastBuild, { timeout: 60_000 }).not.toBeNull();
+    expect(await brain.list()).toHaveLength(1);
   });
 
   test('two builds at once leave one memory with all three sources (pitfall 9)', async () => {

@@ -114,6 +114,7 @@ export function sqliteSearchIndex(database: Database): SearchIndex {
         if (!exists(database)) createTables(database, 'live');
         update(database, 'live', entries, removedIds);
       });
+      return true;
     },
 
     async rebuild(batches) {

@@ -10,7 +10,7 @@ function projectStorageOf(database: Database): ProjectStorage {
   return { store: sqliteStore(database), index: sqliteSearchIndex(database) };
 }
 
-export function projectFile(home: string, projectId: string): string {
+function projectFile(home: string, projectId: string): string {
   return join(home, 'projects', `${projectId}.db`);
 }
 
@@ -18,7 +18,9 @@ export function openSqliteStorage(home: string): Storage {
   const catalog = new Database(join(home, 'catalog.db'), CATALOG_MIGRATIONS);
   const projects = new Map<string, Database>();
   return {
+    deployment: 'embedded',
     catalog: sqliteCatalog(catalog),
+    locationOf: (projectId) => projectFile(home, projectId),
 
     async open(projectId) {
       const database = projects.get(projectId) ?? new Database(projectFile(home, projectId), PROJECT_MIGRATIONS);

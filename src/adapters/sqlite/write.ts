@@ -1,6 +1,6 @@
 import { keysOf } from '../../memory/keys.ts';
 import { linksOf } from '../../memory/links.ts';
-import type { Changes } from '../../memory/ports.ts';
+import { type Changes, layerOf } from '../../memory/ports.ts';
 import type { Memory, Source } from '../../memory/records.ts';
 import { type Database, IN_LIST } from './database.ts';
 
@@ -32,9 +32,8 @@ function insertSource(database: Database, source: Source): void {
 }
 
 function insertMemory(database: Database, memory: Memory): void {
-  const { id, kind, status, importance, date, origin } = memory;
-  const layer = origin === 'person' || origin === 'agent' ? 'asserted' : 'extracted';
-  const columns = [id, layer, kind, status, importance, date, JSON.stringify(memory)];
+  const { id, kind, status, importance, date } = memory;
+  const columns = [id, layerOf(memory), kind, status, importance, date, JSON.stringify(memory)];
   database.run('REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?)', ...columns);
   for (const alias of memory.aliases) database.run('REPLACE INTO aliases VALUES (?, ?)', alias, id);
 }

@@ -16,7 +16,11 @@ export const projectCommand = new Command('project')
   )
   .addHelpText(
     'after',
-    examples('brain project', 'brain project register api', 'brain project link api -C ~/src/api-fork'),
+    examples(
+      'brain project',
+      'brain project register api --url https://github.com/acme/api',
+      'brain project link api -C ~/src/api-fork',
+    ),
   );
 
 projectCommand
@@ -32,6 +36,7 @@ projectCommand
 projectCommand
   .command('register [name]')
   .description('make this repository a project, or rename its project')
+  .option('--url <url>', 'register the repository that workers fetch from this address, with no checkout here')
   .action(async (name: string | undefined, options, command) => {
     await run(
       command,

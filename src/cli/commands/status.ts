@@ -6,16 +6,23 @@ import { type StatusReport, status } from '../../operations/status.ts';
 import { examples, run } from '../run.ts';
 
 const LISTED_FAILURES = 10;
+const NOUNS: Record<string, string> = { doc: 'doc section', pr: 'pull request post', issue: 'issue post' };
 
 function counted(counts: Record<string, number>): string {
-  const parts = Object.entries(counts).map(([kind, count]) => plural(count, kind === 'doc' ? 'doc section' : kind));
+  const parts = Object.entries(counts)
+    .sort()
+    .map(([kind, count]) => plural(count, NOUNS[kind] ?? kind));
   return parts.join(', ') || 'none';
+}
+
+function minuteOf(date: string): string {
+  return `${date.slice(0, 16).replace('T', ' ')} UTC`;
 }
 
 function buildLine({ lastBuild, upToDate, building }: StatusReport): string {
   if (building) return 'running now';
   if (!lastBuild) return 'never; run `brain build`';
-  const when = `${lastBuild.date.slice(0, 16).replace('T', ' ')} UTC, at ${lastBuild.commit?.slice(0, 10) ?? 'no commit'}`;
+  const when = `${minuteOf(lastBuild.date)}, at ${lastBuild.commit?.slice(0, 10) ?? 'no commit'}`;
   return upToDate ? when : `${when}; another commit is checked out, so run \`brain build\``;
 }
 
@@ -25,12 +32,20 @@ function proposalLine({ memoryId, type, successor, actor, note }: StatusReport['
 }
 
 function describe(report: StatusReport, styles: Styles): string {
-  const { project, failed, queued } = report;
+  const { project, failed, queued, attempt } = report;
   const waiting = Math.max(0, ...Object.values(queued));
   const rows: [string, string[]][] = [
     ['Project', [`${project.name} (${project.id})`]],
     ['Store', [`${report.deployment}, ${report.location ?? 'nothing stored yet'}`]],
     ['Last build', [buildLine(report)]],
+    [
+      '',
+      attempt && !report.building
+        ? [
+            `a later one, at ${minuteOf(attempt.date)}, ${attempt.problem ? `failed: ${attempt.problem}` : 'was interrupted'}`,
+          ]
+        : [],
+    ],
     ['Sources', [counted(report.sources)]],
     ['Memories', [counted(report.memories)]],
     ['Queued', waiting > 0 ? [`${plural(waiting, 'record')}; \`brain build\` finishes them`] : []],

@@ -36,7 +36,7 @@ const BREAKING_SUBJECT = /^\w+(?:\([^)]{0,60}\))?!:|^\W?breaking(?: change)?[\]:
 export const BREAKING_NOTE =
   /^(?:[*-] )?(?:BREAKING[ -]CHANGES?|[Bb]reaking [Cc]hanges?|BREAKING):\s*(?!\s|(?:[Nn]one|[Nn]o|[Nn]\/[Aa])\.?$)/m;
 
-function withoutComments(text: string): string {
+export function withoutComments(text: string): string {
   const [first = '', ...others] = text.split('<!--');
   return (
     first +

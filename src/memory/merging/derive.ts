@@ -19,7 +19,9 @@ interface Lead {
 function strongestFirst(group: Source[]): Source[] {
   return sortBy(group, (source) => [
     !hasLiveFinding(source),
+    !source.trusted,
     source.branches.length > 0,
+    source.proposal !== undefined,
     source.finding?.form !== 'record',
     !source.finding?.reason,
     source.kind !== 'commit',
@@ -56,7 +58,8 @@ function leadOf(members: Source[], replacement: Replacement | undefined): Lead |
 function memoryOf(members: Source[], lead: Lead, replacement: Replacement | undefined): Omit<Memory, 'supersededBy'> {
   const { source, finding } = lead;
   const id = extractedId(source.ref);
-  const others = members.filter((each) => each !== source);
+  // What an outsider wrote must not ride along in a memory that is trusted.
+  const others = members.filter((each) => each !== source && (each.trusted || !source.trusted));
   const cited = [source, ...others.filter((each) => each.presence === 'present' && !each.finding?.withdrawn)];
   const findings = [finding, ...others.filter(hasLiveFinding).flatMap((each) => each.finding ?? [])];
   const commit = cited.find((each) => each.kind === 'commit');
@@ -66,7 +69,9 @@ function memoryOf(members: Source[], lead: Lead, replacement: Replacement | unde
   ];
   return {
     id,
-    aliases: others.filter((each) => each.finding || each.kind === 'commit').map((each) => extractedId(each.ref)),
+    aliases: members
+      .filter((each) => each !== source && (each.finding || each.kind === 'commit'))
+      .map((each) => extractedId(each.ref)),
     kind: 'decision',
     ...wordedForStage(finding),
     reason: finding.reason,
@@ -90,7 +95,8 @@ function memoryOf(members: Source[], lead: Lead, replacement: Replacement | unde
     scope: 'project',
     trusted: source.trusted,
     ...(finding.stage === undefined ? {} : { stage: finding.stage }),
-    ...standingOf(finding, source, replacement),
+    // A pull request that was merged into another branch is in force once its commit reaches the default one.
+    ...standingOf(finding, source.proposal && commit?.branches.length === 0 ? commit : source, replacement),
   };
 }
 

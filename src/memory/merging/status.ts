@@ -5,7 +5,7 @@ import type { Replacement } from './replacements.ts';
 type Standing = Pick<Memory, 'status' | 'grounds'>;
 
 function replacementGrounds({ old, by }: Replacement): string {
-  if (old.kind !== 'commit') return `superseded by ${shortRef(by.ref)}`;
+  if (old.kind === 'doc') return `superseded by ${shortRef(by.ref)}`;
   const isRevert = by.mentions.some((mention) => mention.relation === 'supersedes');
   return `${isRevert ? 'reverted' : 'applied again'} by ${shortRef(by.ref)}`;
 }
@@ -15,6 +15,7 @@ export function standingOf(finding: Finding, source: Source, replacement: Replac
   if (replacement) return { status: 'superseded', grounds: replacementGrounds(replacement) };
   if (finding.stage === 'superseded') return { status: 'superseded', grounds: 'the record is marked superseded' };
   if (finding.withdrawn) return { status: 'stale', grounds: finding.withdrawn };
+  if (source.proposal) return { status: 'proposed', grounds: source.proposal };
   switch (finding.stage) {
     case 'deprecated':
       return { status: 'stale', grounds: 'the record is marked deprecated' };

@@ -25,13 +25,11 @@ export interface CommitFacts {
 function revertMentions({ reverts }: CommitMessage): Mention[] {
   if (!reverts) return [];
   const commits = reverts.commits.map((sha) => `commit:${sha}`);
-  if (commits.length > 1) return commits.map((commit) => ({ relation: 'supersedes', targets: [commit] }));
+  const pulls = reverts.pullRequest ? [pullName(reverts.pullRequest)] : [];
+  if (commits.length > 1)
+    return [...commits, ...pulls].map((target) => ({ relation: 'supersedes', targets: [target] }));
   // A rebase or a squash can leave the stated hash outside the history.
-  const targets = [
-    ...commits,
-    ...(reverts.pullRequest ? [pullName(reverts.pullRequest)] : []),
-    ...(reverts.subject ? [subjectName(reverts.subject)] : []),
-  ];
+  const targets = [...commits, ...pulls, ...(reverts.subject ? [subjectName(reverts.subject)] : [])];
   return [{ relation: 'supersedes', targets }];
 }
 

@@ -37,6 +37,11 @@ export function sectionOfName(path: string): string {
   return `in:${path}`;
 }
 
+/** Every post of a pull request or issue answers to this. */
+export function partOfThreadName(ref: string): string {
+  return `thread:${ref}`;
+}
+
 /** The commit that a pull request became. */
 export function pullName(pullRequest: number | string): string {
   return `pull:${pullRequest}`;

@@ -5,7 +5,7 @@ import { Forgotten, tombstoneKey } from '../../memory/forgetting.ts';
 import { sourceId } from '../../memory/ids.ts';
 import { namedKey } from '../../memory/keys.ts';
 import type { Memory, Source } from '../../memory/records.ts';
-import { sectionOfName } from '../../memory/sources/names.ts';
+import { partOfThreadName, sectionOfName } from '../../memory/sources/names.ts';
 import type { Brain } from '../session.ts';
 
 const SHORTEST_PREFIX = 4;
@@ -15,7 +15,7 @@ export function isSource(record: Memory | Source): record is Source {
   return 'ref' in record;
 }
 
-/** The sources that a reference names, in any presence. `doc:<path>` names all sections of the doc. */
+/** The sources that a reference names, in any presence. `doc:<path>` names all sections of the doc, and `pr:<n>` all posts. */
 export async function sourcesByRef({ store, repository }: Brain, ref: string): Promise<Source[]> {
   if (ref.startsWith('commit:')) {
     const revision = ref.slice('commit:'.length);
@@ -26,10 +26,9 @@ export async function sourcesByRef({ store, repository }: Brain, ref: string): P
     if (commits.length > 1) throw new BrainError('usage', `${ref} fits several commits. Give more of the hash.`);
     return commits;
   }
-  const sections = ref.startsWith('doc:')
-    ? await store.sourcesByKey([namedKey(sectionOfName(ref.slice('doc:'.length)))])
-    : [];
-  return sections.length > 0 ? sortBy(sections, (source) => [source.line ?? 0]) : store.sources([sourceId(ref)]);
+  const name = ref.startsWith('doc:') ? sectionOfName(ref.slice('doc:'.length)) : partOfThreadName(ref);
+  const parts = await store.sourcesByKey([namedKey(name)]);
+  return parts.length > 0 ? sortBy(parts, (source) => [source.line ?? 0, source.ref]) : store.sources([sourceId(ref)]);
 }
 
 async function recordsByPrefix({ store }: Brain, prefix: string): Promise<(Memory | Source)[]> {

@@ -1,4 +1,8 @@
+import { randomUUID } from 'node:crypto';
+import { Client, Connection } from '@temporalio/client';
+import { onTestFinished } from 'vitest';
 import { Stack } from '../../../scripts/stack/control.mjs';
+import { startWorker } from './worker.ts';
 
 /** The path of `temporal`, `docker-compose` or `actionlint`. */
 export { program } from '../../../scripts/stack/install.mjs';
@@ -11,17 +15,24 @@ if (!process.env.STACK_STATE) throw new Error('These tests need real servers. Ru
  */
 export const stack = new Stack();
 
-/** The stack's settings as `openTeamStorage` takes them. */
-export function storageSettings() {
-  const { variables } = stack;
-  return {
-    neo4j: {
-      url: variables.BRAIN_NEO4J_URL,
-      user: variables.BRAIN_NEO4J_USER,
-      password: variables.BRAIN_NEO4J_PASSWORD,
-    },
-    meilisearch: { url: variables.BRAIN_MEILISEARCH_URL, key: variables.BRAIN_MEILISEARCH_KEY },
+export async function temporalClient() {
+  const connection = await Connection.connect({ address: stack.variables.BRAIN_TEMPORAL_ADDRESS });
+  onTestFinished(() => connection.close());
+  return new Client({ connection });
+}
+
+/** Variables that turn the team deployment off again. */
+export const EMBEDDED = Object.fromEntries(Object.keys(stack.variables).map((name) => [name, '']));
+
+/** A task queue that only this test's own workers serve. */
+export function ownQueue() {
+  const variables = { ...stack.variables, BRAIN_TEMPORAL_TASK_QUEUE: `own-${randomUUID()}` };
+  const addWorker = async (more = {}) => {
+    const worker = await startWorker({ ...variables, ...more });
+    onTestFinished(() => worker.stop('SIGKILL'));
+    return worker;
   };
+  return { variables, addWorker };
 }
 
 /** Does the work while the server is down after a crash, and brings the server back whatever happens. */

@@ -1,0 +1,52 @@
+import { join } from 'node:path';
+import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } from '@temporalio/worker';
+import { openStorage } from '../../adapters/deployment.ts';
+import { workerActivities } from './activities.ts';
+import { temporalSettings, unreachable } from './connection.ts';
+
+/** Runs builds until SIGINT or SIGTERM, then finishes the batches that it has begun. */
+export async function runWorker(concurrency: number, log: (line: string) => void): Promise<void> {
+  const settings = temporalSettings();
+  const { namespace, taskQueue } = settings;
+  Runtime.install({
+    logger: new DefaultLogger('WARN', ({ message, meta }) =>
+      log(
+        [new Date().toISOString(), meta?.workflowId, meta?.activityType, message, meta?.error?.message]
+          .filter(Boolean)
+          .join(' '),
+      ),
+    ),
+    telemetryOptions: {
+      logging: { filter: makeTelemetryFilterString({ core: 'ERROR', other: 'ERROR' }), forward: {} },
+    },
+  });
+  const storage = await openStorage();
+  try {
+    const connection = await NativeConnection.connect(settings.connection).catch((error) => {
+      throw unreachable(settings, error);
+    });
+    try {
+      const worker = await Worker.create({
+        connection,
+        namespace,
+        taskQueue,
+        workflowBundle: { codePath: join(__dirname, 'workflows.js') },
+        activities: workerActivities(storage),
+        // Few slots, so that a busy worker leaves tasks in the queue for an idle one.
+        maxConcurrentActivityTaskExecutions: concurrency,
+        maxHeartbeatThrottleInterval: '2 seconds',
+        maxCachedWorkflows: 200,
+        stickyQueueScheduleToStartTimeout: '2 seconds',
+        shutdownGraceTime: '50 seconds',
+        shutdownForceTime: '55 seconds',
+        workflowFailureErrorTypes: { '*': ['Error'] },
+      });
+      log(`The worker is ready: task queue ${taskQueue} of namespace ${namespace} at ${settings.connection.address}.`);
+      await worker.run();
+    } finally {
+      await connection.close();
+    }
+  } finally {
+    await storage.close();
+  }
+}
