@@ -1,3 +1,4 @@
+import { startWorker } from '../test/stack/support/worker.ts';
 import {
   BRAIN,
   brain,
@@ -14,16 +15,20 @@ import {
   timeCommand,
 } from './support/harness.ts';
 import { repositoryOfSize, sampleQuestions } from './support/large-repository.ts';
+import { newProject, teamVariables } from './support/team.ts';
 
-const [source = ''] = requireArguments('bench/scale.ts LARGE_REPOSITORY', 1);
+const [source = '', deployment] = requireArguments('bench/scale.ts LARGE_REPOSITORY [team]', 1);
 const questions = sampleQuestions(source, 300);
 const floor = nodeStart();
 
+const variables = deployment === 'team' ? teamVariables() : {};
+const worker = deployment === 'team' ? await startWorker(variables) : null;
+
 const rows = [];
-for (const commits of [850, 86_000]) {
-  const env = freshEnvironment();
-  const here = ['-C', repositoryOfSize(source, commits)];
-  brain(env, 'build', ...here);
+for (const commits of [750, 81_000]) {
+  const env = freshEnvironment(variables);
+  const here = newProject(repositoryOfSize(source, commits), 'main');
+  const built = timeCommand(env, process.execPath, [BRAIN, 'build', ...here]);
   const records = brain<{ indexed: number }>(env, 'status', ...here).indexed;
   const probe = memoryProbe();
   const client = await connectMcp(env, here, probe.options);
@@ -36,6 +41,7 @@ for (const commits of [850, 86_000]) {
     medianOf(5, () => timeCommand(env, process.execPath, [BRAIN, ...args, ...here])) / floor;
   rows.push({
     Records: records,
+    'Build, s': built / 1000,
     'MCP recall p50, ms': percentile(recalls, 0.5),
     'MCP recall p95, ms': percentile(recalls, 0.95),
     'MCP remember p50, ms': percentile(writes, 0.5),
@@ -46,3 +52,4 @@ for (const commits of [850, 86_000]) {
   });
 }
 printTable(rows);
+await worker?.stop();

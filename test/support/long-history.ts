@@ -13,7 +13,7 @@ export function longHistory(size) {
       : `Add part ${n}`;
   };
   const commits = Array.from({ length: size }, (_, n) => {
-    const header = `commit refs/heads/main\ncommitter Ada <ada@example.com> ${1_600_000_000 + n * 60} +0000\n`;
+    const header = `commit refs/heads/main\ncommitter Ada <${repo.dir}> ${1_600_000_000 + n * 60} +0000\n`;
     return `${header}${data(messageOf(n))}M 100644 inline src/file${n % 50}.ts\n${data(`const part${n} = 1;\n`)}`;
   });
   execFileSync('git', ['-C', repo.dir, 'fast-import', '--quiet'], { input: commits.join('') });

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
@@ -12,6 +13,8 @@ export function scratchFolder(name = 'folder') {
 /** Drives real git in `dir`. Commits are a day apart unless a date is given. */
 export function repositoryAt(dir) {
   let day = 0;
+  // Repositories with the same first commit would count as one that has moved.
+  const email = `${randomUUID()}@example.com`;
   const run = (args, { date = new Date(Date.UTC(2024, 0, 1 + day, 12)).toISOString(), author = 'Ada', input } = {}) =>
     execFileSync('git', ['-C', dir, ...args], {
       encoding: 'utf8',
@@ -23,7 +26,7 @@ export function repositoryAt(dir) {
         GIT_AUTHOR_EMAIL: 'author@example.com',
         GIT_AUTHOR_DATE: date,
         GIT_COMMITTER_NAME: 'Ada',
-        GIT_COMMITTER_EMAIL: 'author@example.com',
+        GIT_COMMITTER_EMAIL: email,
         GIT_COMMITTER_DATE: date,
       },
     }).trim();

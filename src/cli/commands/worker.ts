@@ -12,9 +12,10 @@ export const workerCommand = new Command('worker')
     "Run the builds of a team deployment's projects, until stopped. It keeps a mirror of each repository in BRAIN_HOME.",
   )
   .option('--concurrency <n>', 'the most batches to work on at once', '4')
+  .option('--verbose', 'log each batch, and not only what goes wrong')
   .addHelpText('after', examples('brain worker', 'brain worker --concurrency 8'))
   .action(async (options) => {
     const { concurrency } = parseInput(z.object({ concurrency: wholeNumber(1, 200) }), options);
     const { runWorker } = await withTemporalPackages(() => import('../../workers/temporal/worker.ts'));
-    await runWorker(concurrency, remark);
+    await runWorker({ concurrency, verbose: options.verbose === true, log: remark });
   });

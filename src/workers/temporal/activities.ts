@@ -24,13 +24,18 @@ async function failureOf(error: unknown, attempt: number): Promise<ApplicationFa
 }
 
 /** The heartbeat carries the batch's cursor, and is how Temporal notices a dead worker or passes on a cancellation. */
-function supervised(activity: (...args: unknown[]) => Promise<unknown>): typeof activity {
+function supervised(activity: (...args: unknown[]) => Promise<unknown>, log: (line: string) => void): typeof activity {
   return async (...args) => {
     const context = Context.current();
     const beat = (): void => context.heartbeat({ cursor: args.findLast((each) => typeof each === 'number') ?? null });
+    const started = Date.now();
     const timer = setInterval(beat, HEARTBEAT_MS);
     try {
       const result = await activity(...args);
+      const { workflowExecution, activityType } = context.info;
+      log(
+        `${new Date().toISOString()} ${workflowExecution?.workflowId} ${activityType} took ${Date.now() - started} ms`,
+      );
       context.cancellationSignal.throwIfAborted();
       return result;
     } catch (error) {
@@ -42,7 +47,7 @@ function supervised(activity: (...args: unknown[]) => Promise<unknown>): typeof 
   };
 }
 
-export function workerActivities(storage: Storage): WorkerActivities {
+export function workerActivities(storage: Storage, log: (line: string) => void): WorkerActivities {
   const contextOf = mirrorContexts(storage);
   const steps = createActivities(contextOf);
   /** `brain forget` and `brain reindex` do these steps too, outside Temporal. */
@@ -68,6 +73,6 @@ export function workerActivities(storage: Storage): WorkerActivities {
     },
   };
   return Object.fromEntries(
-    Object.entries(activities).map(([name, activity]) => [name, supervised(activity)]),
+    Object.entries(activities).map(([name, activity]) => [name, supervised(activity, log)]),
   ) as unknown as WorkerActivities;
 }

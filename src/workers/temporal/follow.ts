@@ -30,6 +30,7 @@ export class Follower {
   readonly #client: Client;
   readonly #settings: TemporalSettings;
   readonly #observer: BuildObserver;
+  #lastProblem: string | null = null;
 
   constructor(client: Client, settings: TemporalSettings, observer: BuildObserver) {
     this.#client = client;
@@ -97,16 +98,25 @@ export class Follower {
     }
   }
 
+  async #reportStep(step: WorkflowHandle, signal: AbortSignal): Promise<void> {
+    const [progress, { raw }] = await Promise.all([
+      this.#query<Progress | null>(step, PROGRESS_QUERY).catch(() => null),
+      step.describe(),
+    ]);
+    const problem = raw.pendingActivities?.[0]?.lastFailure?.message ?? null;
+    if (signal.aborted) return;
+    if (problem && problem !== this.#lastProblem) this.#observer.remark(`Retrying: ${problem}`);
+    if (progress) this.#observer.progress(progress);
+    this.#lastProblem = problem;
+  }
+
   /** Ends only by failing: once the build has ended, or when nothing answers any more. */
   async #reportProgress(build: WorkflowHandle, signal: AbortSignal): Promise<never> {
     for (;;) {
       await sleep(PROGRESS_INTERVAL_MS, undefined, { signal });
       const [step] = await this.#patiently(() => this.#query<string[]>(build, STEPS_QUERY), signal);
       // A step may not have started yet, or be between two runs.
-      const progress =
-        step &&
-        (await this.#query<Progress | null>(this.#client.workflow.getHandle(step), PROGRESS_QUERY).catch(() => null));
-      if (progress && !signal.aborted) this.#observer.progress(progress);
+      await this.#reportStep(step ? this.#client.workflow.getHandle(step) : build, signal).catch(() => undefined);
     }
   }
 }

@@ -4,8 +4,14 @@ import { openStorage } from '../../adapters/deployment.ts';
 import { workerActivities } from './activities.ts';
 import { temporalSettings, unreachable } from './connection.ts';
 
+interface WorkerOptions {
+  concurrency: number;
+  verbose: boolean;
+  log(line: string): void;
+}
+
 /** Runs builds until SIGINT or SIGTERM, then finishes the batches that it has begun. */
-export async function runWorker(concurrency: number, log: (line: string) => void): Promise<void> {
+export async function runWorker({ concurrency, verbose, log }: WorkerOptions): Promise<void> {
   const settings = temporalSettings();
   const { namespace, taskQueue } = settings;
   Runtime.install({
@@ -31,7 +37,7 @@ export async function runWorker(concurrency: number, log: (line: string) => void
         namespace,
         taskQueue,
         workflowBundle: { codePath: join(__dirname, 'workflows.js') },
-        activities: workerActivities(storage),
+        activities: workerActivities(storage, verbose ? log : () => undefined),
         // Few slots, so that a busy worker leaves tasks in the queue for an idle one.
         maxConcurrentActivityTaskExecutions: concurrency,
         maxHeartbeatThrottleInterval: '2 seconds',
