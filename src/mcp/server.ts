@@ -1,3 +1,5 @@
+import { finished } from 'node:stream/promises';
+import { setImmediate } from 'node:timers/promises';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ErrorCode, ListToolsRequestSchema, McpError } from '@modelcontextprotocol/sdk/types.js';
@@ -25,17 +27,26 @@ export async function serveOverStdio(host: Host): Promise<void> {
     truncate(collapseWhitespace(normalizeText(server.getClientVersion()?.name ?? '')), 60);
   const session = new Session({ ...host, actor: async () => ({ origin: 'agent', name: clientName() || 'unknown' }) });
 
+  const running = new Set<Promise<string>>();
+
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map((tool) => tool.listing) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
     const tool = TOOLS.find(({ listing }) => listing.name === params.name);
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool ${params.name}.`);
+    const answer = tool.call(session, params.arguments);
+    running.add(answer);
     try {
-      return { content: [{ type: 'text', text: await tool.call(session, params.arguments) }] };
+      return { content: [{ type: 'text', text: await answer }] };
     } catch (error) {
       return { content: [{ type: 'text', text: messageOf(error).toWellFormed() }], isError: true };
+    } finally {
+      running.delete(answer);
     }
   });
   await server.connect(new StdioServerTransport());
-  // Once the client closes the input and the last call is answered, nothing is left to wait for.
-  process.once('beforeExit', () => session.close());
+  await finished(process.stdin);
+  // A request that came with the end of the input has not reached its handler yet.
+  await setImmediate();
+  await Promise.allSettled(running);
+  await session.close();
 }

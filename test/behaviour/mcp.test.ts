@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { createProject } from '../support/cli.ts';
+import { BRAIN, createProject } from '../support/cli.ts';
 import { PNPM } from '../support/samples.ts';
 
 test('there are four tools, and the instructions say early when to use them', async () => {
@@ -77,4 +78,15 @@ test('a kill in mid-write loses no acknowledged memory (pitfall 17)', async () =
     await cutOff;
   }
   expect((await brain.list()).map(({ id }) => id)).toEqual(expect.arrayContaining(acknowledged));
+});
+
+test('the server answers what it was asked, and ends when its input does (pitfall 32)', () => {
+  const { repo, brain } = createProject();
+  const params = { name: 'brain_remember', arguments: { text: 'Staging is shared' } };
+  const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`;
+  const options = { cwd: repo.dir, env: brain.env, input, encoding: 'utf8', timeout: 30_000 };
+  expect(spawnSync(process.execPath, [BRAIN, 'mcp'], options)).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('Remembered'),
+  });
 });

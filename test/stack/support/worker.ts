@@ -15,6 +15,9 @@ export async function startWorker(variables, args = []) {
     { env },
   );
   const exited = once(child, 'exit');
+  const end = () => child.kill('SIGKILL');
+  process.once('exit', end);
+  exited.then(() => process.off('exit', end));
   let log = '';
   await new Promise((resolve, reject) => {
     child.stderr.on('data', (chunk) => {
