@@ -32,7 +32,7 @@ const SHARED = {
 };
 
 /** Large packages that few commands use. Each is bundled apart, so that the others do not pay to load it. */
-const ON_DEMAND = ['neo4j-driver', 'meilisearch', '@octokit/graphql', 'yaml'];
+const ON_DEMAND = ['neo4j-driver', 'meilisearch', '@octokit/graphql', '@anthropic-ai/sdk', 'yaml'];
 const vendorFile = (name) => `vendor/${name.match(/\w+/g).join('-')}`;
 const onDemand = {
   name: 'on-demand',

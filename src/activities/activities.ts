@@ -8,6 +8,8 @@ import { finishView } from './finish-view.ts';
 import { indexRecords } from './index-records.ts';
 import { ingestCommits } from './ingest-commits.ts';
 import { ingestDocs } from './ingest-docs.ts';
+import { extract } from './model/extract.ts';
+import { relate } from './model/relate.ts';
 import { planBuild } from './plan.ts';
 
 /** Each is safe to repeat, and takes and returns only ids, counts and cursors. */
@@ -18,6 +20,8 @@ export interface Activities {
   finishView(view: View): Promise<void>;
   ingestThreads(project: string, kind: ThreadKind, commit: string | null, done: number): Promise<Batch>;
   deduplicate(project: string, done: number): Promise<Batch>;
+  extract(project: string, commit: string | null, done: number): Promise<Batch>;
+  relate(project: string, done: number): Promise<Batch>;
   compilePack(project: string): Promise<void>;
   indexRecords(project: string, done: number): Promise<Batch>;
   recordBuild(project: string, commit: string | null, derived: BuildMode | null): Promise<void>;
@@ -34,6 +38,8 @@ export function createActivities(contextOf: ContextOf): Activities {
     ingestThreads: async (project, kind, commit, done) =>
       (await import('./ingest-threads.ts')).ingestThreads(await contextOf(project, [commit]), kind, commit, done),
     deduplicate: async (project, done) => deduplicate(await contextOf(project), done),
+    extract: async (project, commit, done) => extract(await contextOf(project, [commit]), commit, done),
+    relate: async (project, done) => relate(await contextOf(project), done),
     compilePack: async (project) => compilePack(await contextOf(project)),
     indexRecords: async (project, done) => indexRecords(await contextOf(project), done),
     recordBuild: async (project, commit, derived) => recordBuild(await contextOf(project), commit, derived),

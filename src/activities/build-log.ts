@@ -1,5 +1,6 @@
 import type { BuildMode } from '../memory/build.ts';
 import type { ProjectStorage, Store } from '../memory/ports.ts';
+import { endRun } from './model/spend.ts';
 
 export const LAST_BUILD = 'last-build';
 export const LAST_ATTEMPT = 'last-attempt';
@@ -32,6 +33,7 @@ export async function recordBuild(
   const lastBuild: LastBuild = { commit, date: new Date().toISOString() };
   const nightly = derived === 'nightly' && { [LAST_NIGHTLY]: lastBuild.date };
   await store.write({ state: { [LAST_BUILD]: lastBuild, [LAST_ATTEMPT]: null, ...nightly } });
+  await endRun(store);
 }
 
 /** Deriving is the costly part, so a schedule does it at most once in 12 hours. */

@@ -2,7 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Batch } from '../memory/build.ts';
 import { byId, unique } from '../memory/collections.ts';
 import { tombstoneKey } from '../memory/forgetting.ts';
+import { sourceId } from '../memory/ids.ts';
 import { deriveMemories } from '../memory/merging/derive.ts';
+import { isComparable } from '../memory/model/shortlist.ts';
 import { layerOf, type ProjectStorage, type Step, type Store } from '../memory/ports.ts';
 import type { Memory } from '../memory/records.ts';
 import { familyOf } from './family.ts';
@@ -23,6 +25,10 @@ export async function queueProgress(store: Store, step: Step, done: number): Pro
   return { done, total: done + (isEmpty ? 0 : ((await store.counts()).queued[step] ?? 0)) };
 }
 
+function isComparedAlike(memory: Memory, stored: Memory | undefined): boolean {
+  return stored !== undefined && isComparable(stored) && stored.text === memory.text;
+}
+
 /** Derives the memories of the sources that changed, and of all that those repeat, replace or are replaced by. */
 export async function deduplicate({ store }: ProjectStorage, done: number): Promise<Batch> {
   const tasks = await store.queued('deduplicate', BATCH_SIZE);
@@ -31,12 +37,28 @@ export async function deduplicate({ store }: ProjectStorage, done: number): Prom
 
   const decisions = await writeUnlessForgotten(store, async (forgotten) => {
     const family = await familyOf(store, await store.sources(ids));
-    const cited = await memoriesCiting(store, unique([...ids, ...family.map((source) => source.id)]));
-    const stored = byId(cited.filter((memory) => layerOf(memory) === 'extracted'));
-    const derived = byId(deriveMemories(family).filter(({ id }) => !forgotten.has(tombstoneKey.id(id))));
+    const members = new Set([...ids, ...family.map((source) => source.id)]);
+    // A memory may also quote a source of another family, such as the issue behind its pull request.
+    const isOwn = (memory: Memory): boolean =>
+      layerOf(memory) === 'extracted' && members.has(sourceId(memory.sources[0] ?? ''));
+    const stored = byId((await memoriesCiting(store, [...members])).filter(isOwn));
+    const derived = byId(
+      deriveMemories(family, ({ ref }) => forgotten.has(tombstoneKey.apart(ref))).filter(
+        ({ id }) => !forgotten.has(tombstoneKey.id(id)),
+      ),
+    );
     const memories = [...derived.values()].filter((memory) => !isDeepStrictEqual(memory, stored.get(memory.id)));
     const remove = [...stored.keys()].filter((id) => !derived.has(id));
-    const enqueue = tasksFor('index', [...remove, ...memories.map((memory) => memory.id)]);
+    const reworded = memories.filter(
+      (memory) => isComparable(memory) && !isComparedAlike(memory, stored.get(memory.id)),
+    );
+    const enqueue = [
+      ...tasksFor('index', [...remove, ...memories.map(({ id }) => id)]),
+      ...tasksFor(
+        'relate',
+        reworded.map(({ id }) => id),
+      ),
+    ];
     const result = memories.filter(({ id, aliases }) => ![id, ...aliases].some((name) => stored.has(name))).length;
     return { changes: { memories, remove, enqueue, finish: tasks }, result };
   });

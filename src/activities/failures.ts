@@ -1,4 +1,5 @@
 import type { Store } from '../memory/ports.ts';
+import { updateState } from './guarded.ts';
 
 const FAILURES = 'failures';
 
@@ -11,12 +12,9 @@ export async function readFailures(store: Store): Promise<Failures> {
 
 /** Replaces what is known of the `attempted` references with `failed`. */
 export async function recordFailures(store: Store, attempted: string[], failed: Failures): Promise<void> {
-  for (;;) {
-    const stored = await store.state<Failures>(FAILURES);
+  await updateState<Failures>(store, FAILURES, (stored) => {
     const next = { ...stored };
     for (const ref of attempted) delete next[ref];
-    Object.assign(next, failed);
-    if (JSON.stringify(next) === JSON.stringify(stored ?? {})) return;
-    if (await store.write({ guard: { key: FAILURES, value: stored }, state: { [FAILURES]: next } })) return;
-  }
+    return Object.keys(Object.assign(next, failed)).length > 0 ? next : null;
+  });
 }

@@ -21,3 +21,20 @@ export async function writeUnlessForgotten<Result>(
     if (await store.write({ ...changes, guard: { key: FORGETTINGS, value: forgettings } })) return result;
   }
 }
+
+/** Changes a state value without losing another writer's change to it. */
+export async function updateState<Value>(
+  store: Store,
+  key: string,
+  change: (stored: Value | null) => Value | null,
+): Promise<Value | null> {
+  for (;;) {
+    const stored = await store.state<Value>(key);
+    const next = change(stored);
+    if (
+      JSON.stringify(next) === JSON.stringify(stored) ||
+      (await store.write({ guard: { key, value: stored }, state: { [key]: next } }))
+    )
+      return next;
+  }
+}

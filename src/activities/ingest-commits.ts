@@ -85,7 +85,7 @@ export async function ingestCommits(context: ProjectContext, view: View, done: n
       }
     }
     const result = { commits: commits.length, sources: countNew(revisions), failed: Object.keys(failed).length };
-    return { changes: await sourceChanges(store, revisions), result };
+    return { changes: await sourceChanges(store, revisions, view.reread), result };
   });
   await recordFailures(
     store,

@@ -159,7 +159,10 @@ export async function ingestDocs(context: ProjectContext, view: View, done: numb
         }
       });
       const state = { [docsKey(view.branch)]: Object.fromEntries(cursor) };
-      return { changes: { ...(await sourceChanges(store, revisions)), state }, result: countNew(revisions) };
+      return {
+        changes: { ...(await sourceChanges(store, revisions, view.reread)), state },
+        result: countNew(revisions),
+      };
     });
   }
 

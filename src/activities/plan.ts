@@ -16,6 +16,7 @@ import { shortHash } from '../memory/ids.ts';
 import { mayDerive, recordAttempt } from './build-log.ts';
 import type { ProjectContext } from './context.ts';
 import { type HistoryCursor, historyKey, recipeOf, threadsKey } from './cursors.ts';
+import { MODEL_HEALTH } from './model/health.ts';
 
 const DETACHED = 'HEAD';
 
@@ -101,12 +102,14 @@ export async function planBuild(context: ProjectContext, request: BuildRequest):
   for (const line of await linesToRead(context, request.ref, commit))
     views.push(await startView(context, request, line));
   const { store, settings } = context;
+  if (request.full) await store.write({ state: { [MODEL_HEALTH]: null } });
   if (views.some(({ reread }) => reread))
     await store.write({ state: { [threadsKey('pr')]: null, [threadsKey('issue')]: null } });
   return {
     commit: commit ?? views[0]?.commit ?? null,
     views,
     readsGitHub: settings.github,
+    usesModel: settings.model !== 'none',
     mayDerive: await mayDerive(store, request.mode),
   };
 }

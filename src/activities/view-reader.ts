@@ -2,6 +2,7 @@ import { type Commit, readCommits } from '../adapters/git/commits.ts';
 import { fileHistory, listFiles } from '../adapters/git/files.ts';
 import { loadPathFilter } from '../adapters/git/path-filter.ts';
 import { listCommits } from '../adapters/git/refs.ts';
+import { readVocabulary } from '../adapters/git/vocabulary.ts';
 import type { View } from '../memory/build.ts';
 import { isDocPath, isRecordPath } from '../memory/documents/doc-paths.ts';
 import { shortHash } from '../memory/ids.ts';
@@ -19,6 +20,8 @@ export interface ViewReader {
   filter(): Promise<PathFilter>;
   /** The docs that may be read. For a branch, only those that it adds or changes. */
   docs(): Promise<Files>;
+  /** Every path of the tree, and every word of its paths and its code. */
+  vocabulary(): Promise<Set<string>>;
   /** `paths` must hold every path that a later call asks about. */
   histories(paths: string[]): Promise<Histories>;
 }
@@ -62,6 +65,14 @@ function createReader({ repository, settings }: ProjectContext, view: View): Vie
         ({ path, blob }) => isDocPath(path) && inherited.get(path) !== blob && verdictOn(path) === 'read',
       );
     }),
+    vocabulary: once(async () => {
+      const verdictOn = await filter();
+      return readVocabulary(
+        repository,
+        view.commit,
+        (await files()).filter(({ path }) => verdictOn(path) === 'read'),
+      );
+    }),
     histories: once((paths: string[]) => fileHistory(repository, view.commit, paths, paths.filter(isRecordPath))),
   };
 }
@@ -77,10 +88,9 @@ export function readerOf(context: ProjectContext, view: View): ViewReader {
   return reader;
 }
 
-/** The filter of a commit, or in a repository with none the filter that the settings give. */
-export async function filterOf(context: ProjectContext, commit: string | null): Promise<PathFilter> {
-  if (!commit) return createPathFilter([], context.settings.ignore);
-  const view: View = {
+/** For what is asked of one commit's tree, and not of a history. */
+export function readerAt(context: ProjectContext, commit: string): ViewReader {
+  return readerOf(context, {
     project: context.project.id,
     branch: null,
     commit,
@@ -88,6 +98,10 @@ export async function filterOf(context: ProjectContext, commit: string | null): 
     since: [],
     reread: false,
     sweep: false,
-  };
-  return readerOf(context, view).filter();
+  });
+}
+
+/** The filter of a commit, or in a repository with none the filter that the settings give. */
+export async function filterOf(context: ProjectContext, commit: string | null): Promise<PathFilter> {
+  return commit ? readerAt(context, commit).filter() : createPathFilter([], context.settings.ignore);
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
+import { askCommand } from './commands/ask.ts';
 import { buildCommand } from './commands/build.ts';
 import { closeCommand } from './commands/close.ts';
 import { configCommand } from './commands/config.ts';
@@ -13,6 +14,7 @@ import { recallCommand } from './commands/recall.ts';
 import { reindexCommand } from './commands/reindex.ts';
 import { rememberCommand } from './commands/remember.ts';
 import { restoreCommand } from './commands/restore.ts';
+import { reviewCommand } from './commands/review.ts';
 import { scheduleCommand } from './commands/schedule.ts';
 import { showCommand } from './commands/show.ts';
 import { statusCommand } from './commands/status.ts';
@@ -23,6 +25,7 @@ import { examples } from './run.ts';
 const COMMANDS = [
   buildCommand,
   recallCommand,
+  askCommand,
   contextCommand,
   showCommand,
   packCommand,
@@ -32,6 +35,7 @@ const COMMANDS = [
   closeCommand,
   restoreCommand,
   forgetCommand,
+  reviewCommand,
   statusCommand,
   configCommand,
   projectCommand,

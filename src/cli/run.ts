@@ -13,11 +13,11 @@ interface CommonOptions {
 }
 
 export function hostOf(command: Command): Host {
-  const { C: directory = '.', project = null } = command.optsWithGlobals<CommonOptions>();
+  const { C: directory = '.', project = null, json } = command.optsWithGlobals<CommonOptions>();
   return {
     directory,
     project,
-    observer: terminalObserver(),
+    observer: { ...terminalObserver(), answer: json ? undefined : (text) => process.stdout.write(text) },
     actor: async (repository) => ({ origin: 'person', name: await userName(repository) }),
     runner: async (session) => (await import('../workers/runners.ts')).runnerFor(session),
   };

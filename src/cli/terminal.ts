@@ -26,7 +26,10 @@ export function outputStyles(): Styles {
 export function terminalObserver(): BuildObserver {
   let lastLogged = Date.now();
   let lastLine = '';
+  let lastNote: string | undefined;
   const progress = (position: Progress): void => {
+    if (position.note && position.note !== lastNote) remark(position.note);
+    lastNote = position.note;
     const line = progressText(position);
     if (position.total === 0 || line === lastLine) return;
     if (process.stderr.isTTY) {

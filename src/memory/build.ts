@@ -37,6 +37,7 @@ export interface BuildPlan {
   views: View[];
   readsGitHub: boolean;
   mayDerive: boolean;
+  usesModel: boolean;
 }
 
 export interface Tally {
@@ -51,9 +52,14 @@ export interface Tally {
   /** Decisions that were not stored before. */
   decisions: number;
   failed: number;
+  modelCalls: number;
+  /** Decisions and code terms of the model that the sources or the repository did not bear out. */
+  dropped: number;
+  /** Why the model's work stopped before its end. */
+  halt?: { isFailure: boolean; reason: string };
 }
 
-const NOTHING: Readonly<Tally> = {
+const NOTHING: Readonly<Omit<Tally, 'halt'>> = {
   commits: 0,
   docs: 0,
   pulls: 0,
@@ -62,12 +68,16 @@ const NOTHING: Readonly<Tally> = {
   sources: 0,
   decisions: 0,
   failed: 0,
+  modelCalls: 0,
+  dropped: 0,
 };
 
 export function addTallies(...tallies: Partial<Tally>[]): Tally {
   const sum = { ...NOTHING };
-  for (const key of Object.keys(sum) as (keyof Tally)[]) for (const tally of tallies) sum[key] += tally[key] ?? 0;
-  return sum;
+  for (const key of Object.keys(sum) as (keyof typeof NOTHING)[])
+    for (const tally of tallies) sum[key] += tally[key] ?? 0;
+  const halt = tallies.find((tally) => tally.halt)?.halt;
+  return halt ? { ...sum, halt } : sum;
 }
 
 export const STEP_LABELS = {
@@ -77,6 +87,8 @@ export const STEP_LABELS = {
   issues: 'Reading issues',
   deduplicate: 'Finding decisions',
   index: 'Indexing',
+  extract: 'Reading with the model',
+  relate: 'Comparing decisions',
 };
 export type BatchedStep = keyof typeof STEP_LABELS;
 
@@ -89,6 +101,8 @@ export interface Batch {
   total: number;
   /** How long to wait before the next batch. */
   pauseMs?: number;
+  /** Something that the user should be told. */
+  note?: string;
 }
 
 export interface Progress extends Omit<Batch, 'tally'> {
@@ -97,7 +111,7 @@ export interface Progress extends Omit<Batch, 'tally'> {
 
 export function progressText({ step, done, total, pauseMs }: Progress): string {
   const state = pauseMs
-    ? `paused for ${Math.ceil(pauseMs / 1000)} s by GitHub's rate limit`
+    ? `paused for ${Math.ceil(pauseMs / 1000)} s by a rate limit`
     : `${grouped(done)} of ${grouped(total)}`;
   return `${STEP_LABELS[step]}: ${state}`;
 }
@@ -109,6 +123,8 @@ export interface BuildResult extends Tally {
 export interface BuildObserver {
   progress(progress: Progress): void;
   remark(text: string): void;
+  /** Gets a model's answer as it is written. */
+  answer?(text: string): void;
 }
 
 /** Runs workflows: in this process, or on Temporal. */

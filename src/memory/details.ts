@@ -31,7 +31,7 @@ function quoted(text: string): string {
 
 function proposalText({ type, successor, note, actor }: Item['proposals'][number]): string {
   const action = type === 'forgetting-proposed' ? 'forget this' : `supersede this by [${successor}]`;
-  return `agent ${actor.name} proposes to ${action}${note ? ` (${note})` : ''}`;
+  return `${actor.origin} ${actor.name} proposes to ${action}${note ? ` (${note})` : ''}`;
 }
 
 function outline(item: Details, styles: Styles): string[] {

@@ -11,6 +11,7 @@ const SHORTEST_FORGOTTEN_SENTENCE = 16;
 export const tombstoneKey = {
   id: (id: string): string => `id:${id}`,
   source: (ref: string): string => `source:${ref}`,
+  apart: (ref: string): string => `apart:${ref}`,
   quote: (text: string): string => `quote:${wordingHash(text)}`,
   remembered: (text: string): string => `quote:${wordingHash(`remembered: ${text}`)}`,
 };
@@ -21,9 +22,9 @@ export function wholeSourceKeys(source: Source): string[] {
 }
 
 /** The sentences of a guide's section that its finding was made from. The rest of the section may stay. */
-export function findingSentences({ text, finding }: Source): string[] {
+export function findingSentences({ text, finding, reading }: Source): string[] {
   if (!finding) return [];
-  const quotes = finding.evidence.map(({ quote }) => quote);
+  const quotes = [...finding.evidence, ...(reading?.ruleFinding?.evidence ?? [])].map(({ quote }) => quote);
   const stated = collapseWhitespace([finding.title, finding.text, ...quotes].join(' '));
   const isUsed = (sentence: string): boolean =>
     stated.includes(sentence) ||
@@ -35,7 +36,7 @@ export function findingSentences({ text, finding }: Source): string[] {
 }
 
 /** A forgotten source keeps its place among the others, so that what it reverted stays reverted. */
-export function forgottenSource(source: Source): Source {
+export function forgottenSource({ reading: _reading, ...source }: Source): Source {
   return { ...withoutContent(source, 'forgotten'), finding: null, author: null };
 }
 

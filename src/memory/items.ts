@@ -1,4 +1,4 @@
-import { sortBy } from './collections.ts';
+import { sortBy, unique } from './collections.ts';
 import { shortHash } from './ids.ts';
 import type { Amendment, Anchor, Memory, Source, SourceKind, Status } from './records.ts';
 import { withoutPart } from './sources/names.ts';
@@ -31,9 +31,14 @@ function onBranch(standing: Standing, branches: string[], readerBranch: string |
 }
 
 function amendedStanding({ type, actor, date, note }: Amendment): Standing {
-  const grounds = `${type} by ${actor.name} on ${date.slice(0, 10)}`;
+  const grounds = `${type} by ${actor.origin === 'person' ? '' : `${actor.origin} `}${actor.name} on ${date.slice(0, 10)}`;
   if (type === 'restored') return { status: 'current', grounds };
-  return { status: type === 'closed' ? 'stale' : 'superseded', grounds: note ? `${grounds}: ${note}` : grounds };
+  return { status: type === 'superseded' ? 'superseded' : 'stale', grounds: note ? `${grounds}: ${note}` : grounds };
+}
+
+/** A person accepts these words, and not whatever their author later puts in their place. */
+export function claimDigest({ title, text, reason }: Memory): string {
+  return shortHash(title, text, reason ?? '');
 }
 
 /** Lays the amendments of a memory, and of those that merged into it, over what is stored. */
@@ -47,7 +52,9 @@ export function memoryItem(memory: Memory, amendments: Amendment[], readerBranch
   const superseded = own.findLast(({ type }) => type === 'superseded');
   const closed = own.findLast(({ type }) => type === 'closed');
   const restored = own.findLast(({ type, note }) => type === 'restored' && note === grounds);
-  const decisive = superseded ?? closed ?? restored;
+  const decisive = superseded ?? closed ?? own.findLast(({ type }) => type === 'dismissed') ?? restored;
+  const declined = own.findLast(({ type }) => type === 'declined')?.date ?? '';
+  const isAccepted = own.some(({ type, note }) => type === 'accepted' && note === claimDigest(memory));
   return {
     ...shared,
     ...(decisive ? amendedStanding(decisive) : onBranch({ status, grounds }, branches, readerBranch)),
@@ -55,10 +62,18 @@ export function memoryItem(memory: Memory, amendments: Amendment[], readerBranch
     // The sections of a record add nothing to the record's own reference.
     sources: sources.filter((ref) => ref === withoutPart(ref) || !sources.includes(withoutPart(ref))),
     anchors: anchors.map(({ path, symbol }) => ({ path, symbol })),
+    trusted: memory.trusted || isAccepted,
+    conflictsWith: unique([
+      ...memory.conflictsWith,
+      ...own.flatMap(({ type, successor }) => (type === 'conflicts' && successor) || []),
+    ]),
     branch: branches[0] ?? null,
     closed: closed !== undefined,
     proposals: own
-      .filter(({ type }) => type.endsWith('-proposed'))
+      .filter(
+        ({ type, date }) =>
+          type.endsWith('-proposed') && date > declined && !(superseded && type === 'supersession-proposed'),
+      )
       .map(({ type, successor, note, actor }) => ({ type, successor, note, actor })),
     revision: shortHash(JSON.stringify([memory, own])),
   };
@@ -87,6 +102,7 @@ export function sourceItem(source: Source, readerBranch: string | null): Item {
       ? { status: 'proposed', grounds: source.proposal }
       : onBranch({ status: null, grounds: null }, branches, readerBranch)),
     supersededBy: null,
+    conflictsWith: [],
     sources: [source.ref],
     anchors: source.paths.map((path) => ({ path, symbol: null })),
     branch: branches[0] ?? null,

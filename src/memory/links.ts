@@ -34,6 +34,7 @@ export function linksOf(record: Source | Memory): Link[] {
   return [
     ...linksFrom(record.id, 'evidence', record.sources.map(sourceId)),
     ...linksFrom(record.id, 'about', paths),
+    ...linksFrom(record.id, 'conflicts', record.conflictsWith),
     ...linksFrom(record.id, 'superseded-by', record.supersededBy ? [record.supersededBy] : []),
   ];
 }

@@ -1,13 +1,15 @@
 import type { Amendment, Link, LinkType, Memory, MemoryKind, Project, Source, Tombstone } from './records.ts';
 
 /** The pipeline steps that a stored record can wait for. */
-export const STEPS = ['deduplicate', 'index'] as const;
+export const STEPS = ['deduplicate', 'index', 'extract', 'relate'] as const;
 export type Step = (typeof STEPS)[number];
 
 export interface Task {
   step: Step;
   /** The id of a source or memory. For `index` it may be one that was removed. */
   id: string;
+  /** From 0, the default, to 9. */
+  priority?: number;
 }
 
 export interface QueuedTask extends Task {
@@ -80,7 +82,7 @@ export interface Store {
   amendments(memoryIds?: string[]): Promise<Amendment[]>;
   tombstones(): Promise<Tombstone[]>;
   state<Value>(key: string): Promise<Value | null>;
-  /** The most recently queued first. */
+  /** The highest priority first, and then the most recently queued. */
   queued(step: Step, limit: number): Promise<QueuedTask[]>;
   counts(): Promise<StoreCounts>;
   /** Clears removed content from journals and free space, as far as the engine allows. */

@@ -42,13 +42,30 @@ export interface Finding {
   stage?: Stage | null;
   /** Why the source no longer says this. The finding stays, so that its memory keeps its quotes. */
   withdrawn?: string;
+  /** The rules took it for a decision, and a model did not. */
+  isDoubted?: boolean;
+  /** It rests on what an outsider wrote, though its own source is trusted. */
+  isHearsay?: boolean;
+}
+
+/** A model's reading of a source. It is also the cache, so that forgetting the source clears that too. */
+export interface Reading {
+  /** A hash of the content, the prompt and the model. */
+  key: string;
+  /** Null if the model saw no decision, and `ungrounded` if the sources did not bear out the one that it saw. */
+  found: Finding | null | 'ungrounded';
+  ruleFinding: Finding | null;
+  /** The names that it added to the source. */
+  names: string[];
 }
 
 /** How one source refers to another. A target is one of the other's `names`, or a prefix of its commit hash. */
 export interface Mention {
-  relation: 'repeats' | 'part-of' | 'supersedes' | 'superseded-by' | 'closes' | 'merges';
+  relation: 'repeats' | 'part-of' | 'supersedes' | 'superseded-by' | 'closes' | 'merges' | 'conflicts';
   /** The ways in which the target is named, surest first. The first that finds anything is used. */
   targets: string[];
+  /** If a model judged this and the source does not state it: the name of the statement that was judged. */
+  judged?: string;
 }
 
 /** Something that was written, kept redacted. */
@@ -73,6 +90,7 @@ export interface Source {
   names: string[];
   mentions: Mention[];
   finding: Finding | null;
+  reading?: Reading;
   /** A gone or forgotten source has no text and is never a hit. It remains for its mentions. */
   presence: 'present' | 'gone' | 'forgotten';
   /** Docs only: what the file is for, and where the section starts. */
@@ -116,20 +134,29 @@ export interface Memory {
   status: Status;
   grounds: string;
   supersededBy: string | null;
+  /** The memories that cannot hold together with this one. */
+  conflictsWith: string[];
 }
 
 export interface Actor {
-  origin: 'person' | 'agent';
+  origin: 'person' | 'agent' | 'model';
   name: string;
 }
 
-/** What a person or agent says of a memory. It lies over the memory, so no rebuild can undo it. */
+/** A person's word in a review: on an outsider's claim, on the proposals so far, or on a conflict. */
+type Ruling = 'accepted' | 'dismissed' | 'declined' | 'compatible';
+
+/** What a person, agent or model says of a memory. It lies over the memory, so no rebuild can undo it. */
 export interface Amendment {
   memoryId: string;
   /** A memory has at most one amendment of each type, so writers of different types never collide. */
-  type: 'superseded' | 'closed' | 'restored' | 'supersession-proposed' | 'forgetting-proposed';
+  type: 'superseded' | 'closed' | 'restored' | 'supersession-proposed' | 'forgetting-proposed' | 'conflicts' | Ruling;
+  /** For `conflicts`, the other side. */
   successor: string | null;
-  /** For `restored`, the grounds that it overrules: it lapses when the pipeline finds others. */
+  /**
+   * For `restored` the grounds that it overrules, and for `accepted` a hash of the words: each lapses when those change.
+   * For `compatible`, the ids of the other sides.
+   */
   note: string | null;
   actor: Actor;
   date: string;
@@ -137,7 +164,7 @@ export interface Amendment {
 
 /** Marks what was forgotten, without holding any of its words. */
 export interface Tombstone {
-  /** `id:<id>`, `source:<reference>` or `quote:<hash>`. */
+  /** `id:<id>`, `source:<reference>` or `quote:<hash>`; or `apart:<reference>` for a source that no model may merge. */
   key: string;
   date: string;
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { BrainError } from './errors.ts';
+import { PROVIDERS, type Provider } from './model/port.ts';
 
 interface Setting<Value> {
   description: string;
@@ -28,6 +29,29 @@ function canonicalTimeZone(text: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+function modelName(description: string, variable: string): Setting<string | null> {
+  return {
+    description,
+    variable,
+    schema: z.nullable(z.string().check(z.regex(/^\S{1,200}$/))),
+    initial: null,
+    fromText: (text) => text.trim(),
+  };
+}
+
+function tokenCap(description: string, variable: string, initial: number): Setting<number> {
+  const fromText = (text: string): number =>
+    Math.round(
+      Number(
+        text
+          .replace(/[,_\s]/g, '')
+          .replace(/k$/i, 'e3')
+          .replace(/m$/i, 'e6') || 'none',
+      ),
+    );
+  return { description, variable, schema: z.int().check(z.minimum(0)), initial, fromText };
 }
 
 export const SETTINGS = {
@@ -66,6 +90,21 @@ export const SETTINGS = {
     initial: null,
     fromText: (text) => text.trim(),
   }),
+  model: setting<Provider>({
+    description: `who reads the project's text and answers questions: ${PROVIDERS.join(', ')}`,
+    variable: 'BRAIN_MODEL',
+    schema: z.enum(PROVIDERS),
+    initial: 'none',
+    fromText: (text) => text.trim().toLowerCase(),
+  }),
+  extractModel: modelName('the model that extracts and compares decisions (default: a Haiku)', 'BRAIN_EXTRACT_MODEL'),
+  answerModel: modelName('the model that answers questions (default: a Sonnet)', 'BRAIN_ANSWER_MODEL'),
+  tokensPerRun: tokenCap('the most tokens that one build spends, such as 500k', 'BRAIN_TOKENS_PER_RUN', 1_000_000),
+  tokensPerDay: tokenCap(
+    'the most tokens that a project spends in a day (UTC), such as 2m',
+    'BRAIN_TOKENS_PER_DAY',
+    2_000_000,
+  ),
   timeZone: setting<string>({
     description: 'the time zone of the nightly build, such as Europe/Berlin',
     variable: 'BRAIN_TIME_ZONE',
@@ -120,5 +159,7 @@ export function effectiveSettings(layers: SettingLayers): Settings {
   const initial = Object.fromEntries(SETTING_NAMES.map((name) => [name, SETTINGS[name].initial]));
   const ordered = SETTING_LEVELS.map((level) => layers[level]);
   // Ignored paths add up, so that one level cannot expose what another hides.
-  return Object.assign(initial, ...ordered, { ignore: ordered.flatMap((layer) => layer.ignore ?? []) });
+  const ignore = ordered.flatMap((layer) => layer.ignore ?? []);
+  // For the same reason, a project that is set to no model stays so on a worker whose variable names one.
+  return Object.assign(initial, ...ordered, { ignore }, layers.project.model === 'none' && { model: 'none' });
 }

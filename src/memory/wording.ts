@@ -28,12 +28,14 @@ export function attribution(item: Item): string {
 
 export function statusLabel(item: Item): string | null {
   if (item.closed && item.status !== 'superseded') return 'closed';
+  if (item.conflictsWith.length > 0)
+    return `${item.status}, conflicts with ${item.conflictsWith.map((id) => `[${id}]`).join(' ')}`;
   return item.status === 'superseded' && item.supersededBy ? `superseded by [${item.supersededBy}]` : item.status;
 }
 
 export function headline(item: Item, styles: Styles): string {
   const label = statusLabel(item);
-  const status = label && item.status !== 'current' ? styles.warning(label) : label;
+  const status = label && label !== 'current' ? styles.warning(label) : label;
   const facts = [item.kind, status, item.date.slice(0, 10)].filter(Boolean).join(', ');
   const title = truncate(collapseWhitespace(item.title), LONGEST_TITLE);
   return `${styles.id(`[${item.id}]`)} ${styles.title(title)} (${facts})`;

@@ -9,7 +9,11 @@ import { defineOperation } from './operation.ts';
 import { homeFolderOf, identityOf } from './projects/identity.ts';
 import type { Session } from './session.ts';
 
-export interface BuildReport extends Pick<BuildResult, 'commit' | 'commits' | 'docs' | 'pulls' | 'issues' | 'failed'> {
+export interface BuildReport
+  extends Pick<
+    BuildResult,
+    'commit' | 'commits' | 'docs' | 'pulls' | 'issues' | 'failed' | 'modelCalls' | 'dropped' | 'halt'
+  > {
   project: string;
   /** All kinds of source together. */
   read: number;

@@ -1,15 +1,19 @@
 import * as z from 'zod/mini';
+import { updateState } from '../activities/guarded.ts';
 import { PROJECT_SETTINGS, readSettingLayers, readUserSettings, writeUserSettings } from '../adapters/home.ts';
+import { chooseModel } from '../adapters/models/choose.ts';
 import {
   checkSettings,
   effectiveSettings,
   SETTING_LEVELS,
   SETTING_NAMES,
   SETTINGS,
+  type SettingLayers,
   type SettingName,
   type Settings,
   settingNamed,
 } from '../memory/settings.ts';
+import { grouped } from '../memory/text.ts';
 import { flag, label, text } from './fields.ts';
 import { defineOperation } from './operation.ts';
 import type { Session } from './session.ts';
@@ -26,13 +30,30 @@ async function isInProject(session: Session): Promise<boolean> {
   return session.host.project !== null || (await session.repository()) !== null;
 }
 
+async function layersOf(session: Session): Promise<SettingLayers> {
+  return readSettingLayers((await isInProject(session)) ? (await session.open('read')).store : null);
+}
+
+function disclosure(settings: Settings): string {
+  const [reader, answerer] = [chooseModel(settings, 'extract'), chooseModel(settings, 'answer')];
+  if (!reader || !answerer) return 'Nothing is sent to a model.';
+  return [
+    `Builds will send commit messages, doc passages, pull requests, issues and notes, with secrets removed, to ${reader.destination}.`,
+    `\`brain ask\` will send the question and what it recalls to ${answerer.destination}. No source file or diff is sent.`,
+    `The caps are ${grouped(settings.tokensPerRun)} tokens a build and ${grouped(settings.tokensPerDay)} a day. \`brain build --dry-run\` estimates the cost.`,
+  ].join('\n');
+}
+
 async function report(session: Session, names: SettingName[]): Promise<{ settings: SettingReport[] }> {
-  const layers = await readSettingLayers((await isInProject(session)) ? (await session.open('read')).store : null);
+  const layers = await layersOf(session);
   const values = effectiveSettings(layers);
   const settings = names.map((name) => ({
     name,
     value: values[name],
-    from: SETTING_LEVELS.findLast((level) => name in layers[level]) ?? ('default' as const),
+    from:
+      SETTING_LEVELS.findLast(
+        (level) => name in layers[level] && (name !== 'model' || layers[level].model === values.model),
+      ) ?? ('default' as const),
     description: SETTINGS[name].description,
   }));
   return { settings };
@@ -56,15 +77,13 @@ export const writeConfig = defineOperation({
       ...others,
       ...given,
     });
-    if (input.global || !(await isInProject(session))) {
-      writeUserSettings(changed(readUserSettings()));
-      return report(session, [name]);
-    }
-    const { store } = await session.open('write');
-    for (;;) {
-      const value = await store.state<Partial<Settings>>(PROJECT_SETTINGS);
-      const state = { [PROJECT_SETTINGS]: changed(value ?? {}) };
-      if (await store.write({ guard: { key: PROJECT_SETTINGS, value }, state })) return report(session, [name]);
-    }
+    if (input.global || !(await isInProject(session))) writeUserSettings(changed(readUserSettings()));
+    else
+      await updateState<Partial<Settings>>((await session.open('write')).store, PROJECT_SETTINGS, (stored) =>
+        changed(stored ?? {}),
+      );
+    if (name === 'model')
+      session.host.observer.remark(disclosure({ ...effectiveSettings(await layersOf(session)), ...given }));
+    return report(session, [name]);
   },
 });

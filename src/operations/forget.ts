@@ -1,14 +1,11 @@
 import * as z from 'zod/mini';
-import { deduplicate } from '../activities/deduplicate.ts';
-import { indexRecords } from '../activities/index-records.ts';
-import { withLease } from '../activities/lease.ts';
 import { BrainError, messageOf } from '../memory/errors.ts';
 import { type Amended, amend } from './asserting/amend.ts';
 import { type Purged, purge, type Target } from './asserting/purge.ts';
 import { flag, label } from './fields.ts';
 import { defineOperation } from './operation.ts';
 import { findMemory, findRecord, isSource, sourcesByRef } from './reading/lookup.ts';
-import { drain } from './reindex.ts';
+import { deriveNow } from './reindex.ts';
 import type { Brain } from './session.ts';
 
 async function targetOf(brain: Brain, name: string, asSource: boolean): Promise<Target> {
@@ -32,10 +29,7 @@ export const forget = defineOperation({
     const onWait = () =>
       session.host.observer.remark('Forgotten. Waiting for a build to finish, to clear the index too.');
     try {
-      await withLease(brain.store, 'build', onWait, async () => {
-        await drain((done) => deduplicate(brain, done));
-        await drain((done) => indexRecords(brain, done));
-      });
+      await deriveNow(brain, onWait);
     } catch (error) {
       const problem = `It is forgotten, but its words stay in the search index until \`brain reindex\` or a build: ${messageOf(error)}`;
       throw new BrainError('failure', problem, { cause: error });

@@ -19,6 +19,7 @@ export const list = defineOperation({
     const accepts = (item: Item): boolean =>
       (status ? item.status === status : all || item.status !== 'superseded') &&
       (all || status === 'superseded' || !item.closed) &&
+      (all || tag === 'doubted' || !item.tags.includes('doubted')) &&
       (!tag || item.tags.includes(tag.toLowerCase()));
     return { items: await firstItems(await session.open('read'), { kind, order: 'date', limit }, accepts) };
   },

@@ -15,7 +15,8 @@ export const pack = defineOperation({
     const brain = await session.open('read');
     const shortlist = await itemsById(brain, (await brain.store.state<string[]>(PACK_SHORTLIST)) ?? []);
     const items = [...(await keptMemories(brain, MOST_KEPT)), ...shortlist];
-    const withStatus = (wanted: string) => items.filter(({ status }) => status === wanted);
+    const withStatus = (wanted: string) =>
+      items.filter(({ status, trusted, conflictsWith }) => status === wanted && trusted && conflictsWith.length === 0);
     return composePack(withStatus('current'), withStatus('stale'));
   },
 });

@@ -1,12 +1,22 @@
 import * as z from 'zod/mini';
+import { deduplicate } from '../activities/deduplicate.ts';
 import { indexRecords, rebuildIndex } from '../activities/index-records.ts';
 import { withLease } from '../activities/lease.ts';
 import type { Batch } from '../memory/build.ts';
+import type { ProjectStorage } from '../memory/ports.ts';
 import { defineOperation } from './operation.ts';
 
 export async function drain(nextBatch: (done: number) => Promise<Batch>): Promise<void> {
   let batch = await nextBatch(0);
   while (batch.done < batch.total) batch = await nextBatch(batch.done);
+}
+
+/** Brings memories and the index up to date with the sources, outside a build. */
+export function deriveNow(storage: ProjectStorage, onWait: () => void): Promise<void> {
+  return withLease(storage.store, 'build', onWait, async () => {
+    await drain((done) => deduplicate(storage, done));
+    await drain((done) => indexRecords(storage, done));
+  });
 }
 
 export const reindex = defineOperation({

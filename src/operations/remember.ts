@@ -97,6 +97,7 @@ export const remember = defineOperation({
       status: 'current',
       grounds: `stated by ${actor.origin === 'agent' ? 'agent ' : ''}${actor.name}; not checked against the code`,
       supersededBy: null,
+      conflictsWith: [],
     };
 
     const { memory, created } = await writeUnlessForgotten(brain.store, async (forgotten) => {
@@ -107,7 +108,13 @@ export const remember = defineOperation({
       const memory = stored ? restated(stored, { ...said, id }, given) : { id, ...said };
       const changes = isDeepStrictEqual(memory, stored)
         ? {}
-        : { memories: [memory], enqueue: [{ step: 'index' as const, id }] };
+        : {
+            memories: [memory],
+            enqueue: [
+              { step: 'index' as const, id },
+              { step: 'relate' as const, id, priority: 1 },
+            ],
+          };
       return { changes, result: { memory, created: !stored } };
     });
     await catchUpIndex(session, brain);

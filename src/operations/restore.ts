@@ -1,9 +1,18 @@
 import * as z from 'zod/mini';
+import type { Amendment } from '../memory/records.ts';
 import { type Amended, amend } from './asserting/amend.ts';
 import { label } from './fields.ts';
 import { defineOperation } from './operation.ts';
 import { itemOf, namesOf } from './reading/items.ts';
 import { findMemory } from './reading/lookup.ts';
+
+const UNDONE: Amendment['type'][] = [
+  'superseded',
+  'closed',
+  'dismissed',
+  'supersession-proposed',
+  'forgetting-proposed',
+];
 
 /** Undoes a change of status, whether a person, an agent or the pipeline made it, and drops agents' proposals. */
 export const restore = defineOperation({
@@ -13,8 +22,10 @@ export const restore = defineOperation({
   async run(session, { id }): Promise<Amended> {
     const brain = await session.open('read');
     const memory = await findMemory(brain, id);
-    const undone = (await brain.store.amendments(namesOf(memory))).filter(({ type }) => type !== 'restored');
+    const undone = (await brain.store.amendments(namesOf(memory))).filter(({ type }) => UNDONE.includes(type));
     if (undone.length > 0) await brain.store.write({ removeAmendments: undone });
+    // Marks it as ruled on, so that a model's cached verdict is not applied again.
+    if (undone.some(({ actor }) => actor.origin === 'model')) await amend(session, brain, memory, { type: 'declined' });
     const item = await itemOf(brain, memory);
     if (undone.length > 0) return { outcome: 'changed', item };
     const isRetired = item.status === 'superseded' || item.status === 'stale';

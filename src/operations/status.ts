@@ -2,10 +2,36 @@ import * as z from 'zod/mini';
 import { type Attempt, LAST_ATTEMPT, LAST_BUILD, type LastBuild } from '../activities/build-log.ts';
 import { readFailures } from '../activities/failures.ts';
 import { currentLease } from '../activities/lease.ts';
+import { MOST_STRIKES, readHealth } from '../activities/model/health.ts';
+import { readSpend, type Spend } from '../activities/model/spend.ts';
 import { resolveCommit } from '../adapters/git/refs.ts';
-import type { Storage, StoreCounts } from '../memory/ports.ts';
+import { readSettingLayers } from '../adapters/home.ts';
+import { chooseModel } from '../adapters/models/choose.ts';
+import { unique } from '../memory/collections.ts';
+import type { Storage, Store, StoreCounts } from '../memory/ports.ts';
 import type { Amendment, Project } from '../memory/records.ts';
+import { effectiveSettings, type Settings } from '../memory/settings.ts';
 import { defineOperation } from './operation.ts';
+import { itemsById } from './reading/items.ts';
+
+export interface ModelReport extends Spend, Pick<Settings, 'tokensPerDay' | 'tokensPerRun'> {
+  destination: string;
+  /** Sources to read and memories to compare. */
+  backlog: number;
+  /** Those of them that are no longer tried, as their answers were unusable again and again. */
+  parked: number;
+  problem: string | null;
+}
+
+async function modelReport(store: Store, backlog: number): Promise<ModelReport | null> {
+  const settings = effectiveSettings(await readSettingLayers(store));
+  const [spend, { problem, strikes }] = await Promise.all([readSpend(store), readHealth(store)]);
+  // On a team, it may be the worker's variable that chooses the model.
+  const destination = chooseModel(settings, 'extract')?.destination ?? (spend.calls > 0 ? 'none is chosen here' : null);
+  const parked = Object.values(strikes).filter((count) => count >= MOST_STRIKES).length;
+  const { tokensPerDay, tokensPerRun } = settings;
+  return destination ? { destination, ...spend, tokensPerDay, tokensPerRun, backlog, parked, problem } : null;
+}
 
 export interface StatusReport extends StoreCounts {
   project: Project;
@@ -20,7 +46,9 @@ export interface StatusReport extends StoreCounts {
   attempt: Attempt | null;
   indexed: number;
   failed: { source: string; problem: string }[];
-  proposals: Amendment[];
+  proposals: Omit<Amendment, 'date'>[];
+  /** Null if none is chosen. */
+  model: ModelReport | null;
 }
 
 export const status = defineOperation({
@@ -28,7 +56,8 @@ export const status = defineOperation({
   input: z.object({}),
 
   async run(session): Promise<StatusReport> {
-    const { project, exists, repository, store, index } = await session.open('read');
+    const brain = await session.open('read');
+    const { project, exists, repository, store, index } = brain;
     const storage = await session.storage();
     const [counts, lastBuild, attempt, head, lease, indexed, failures, amendments] = await Promise.all([
       store.counts(),
@@ -40,6 +69,11 @@ export const status = defineOperation({
       readFailures(store),
       store.amendments(),
     ]);
+    const { extract = 0, relate = 0, ...queued } = counts.queued;
+    const open = await itemsById(
+      brain,
+      unique(amendments.filter(({ type }) => type.endsWith('-proposed')).map(({ memoryId }) => memoryId)),
+    );
     return {
       project,
       deployment: storage.deployment,
@@ -52,9 +86,11 @@ export const status = defineOperation({
       building: lease !== null || (storage.deployment === 'team' && attempt?.problem === null),
       attempt,
       ...counts,
+      queued,
+      model: await modelReport(store, extract + relate),
       indexed,
       failed: Object.entries(failures).map(([source, problem]) => ({ source, problem })),
-      proposals: amendments.filter(({ type }) => type.endsWith('-proposed')),
+      proposals: open.flatMap(({ id, proposals }) => proposals.map((proposal) => ({ memoryId: id, ...proposal }))),
     };
   },
 });

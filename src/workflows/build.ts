@@ -2,9 +2,11 @@ import type { Activities } from '../activities/activities.ts';
 import { addTallies, type BuildRequest, type BuildResult } from '../memory/build.ts';
 import type { Job, RunJob } from './jobs.ts';
 
+const MOST_ROUNDS = 3;
+
 export async function build(activities: Activities, runJob: RunJob, request: BuildRequest): Promise<BuildResult> {
   const { project, mode } = request;
-  const { commit, views, readsGitHub, mayDerive } = await activities.planBuild(request);
+  const { commit, views, readsGitHub, mayDerive, usesModel } = await activities.planBuild(request);
   let tally = addTallies();
 
   /** Waits for every job even if one fails, so that nothing still writes once the build has ended. */
@@ -13,7 +15,7 @@ export async function build(activities: Activities, runJob: RunJob, request: Bui
     await Promise.allSettled(running);
     tally = addTallies(tally, ...(await Promise.all(running)));
   };
-  const hasDerived = (): boolean => mode === 'build' || tally.examined > 0;
+  const hasDerived = (): boolean => mode === 'build' || tally.examined > 0 || tally.modelCalls > 0;
   const digest = async (): Promise<void> => {
     if (mayDerive) await run({ step: 'deduplicate', project });
     if (hasDerived()) await activities.compilePack(project);
@@ -29,6 +31,16 @@ export async function build(activities: Activities, runJob: RunJob, request: Bui
   if (readsGitHub) {
     await run({ step: 'pulls', project, commit }, { step: 'issues', project, commit });
     await digest();
+  }
+  if (usesModel && mayDerive) {
+    await run({ step: 'extract', project, commit });
+    await digest();
+    // A verdict can split a merged memory, whose parts are then compared in turn.
+    for (let round = 0, examined = -1; round < MOST_ROUNDS && !tally.halt && examined < tally.examined; round++) {
+      examined = tally.examined;
+      await run({ step: 'relate', project });
+      await digest();
+    }
   }
   await activities.recordBuild(project, commit, hasDerived() ? mode : null);
   return { commit, ...tally };

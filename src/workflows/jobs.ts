@@ -4,8 +4,8 @@ import { addTallies, type Batch, type Progress, type Tally, type View } from '..
 /** A step that runs in batches, and what it works on. */
 export type Job =
   | { step: 'commits' | 'docs'; view: View }
-  | { step: 'pulls' | 'issues'; project: string; commit: string | null }
-  | { step: 'deduplicate' | 'index'; project: string };
+  | { step: 'pulls' | 'issues' | 'extract'; project: string; commit: string | null }
+  | { step: 'deduplicate' | 'index' | 'relate'; project: string };
 
 /** Runs a job to its end. Temporal gives each one a child workflow. */
 export type RunJob = (job: Job) => Promise<Tally>;
@@ -26,6 +26,10 @@ function nextBatch(activities: Activities, job: Job, done: number): Promise<Batc
       return activities.ingestThreads(job.project, 'pr', job.commit, done);
     case 'issues':
       return activities.ingestThreads(job.project, 'issue', job.commit, done);
+    case 'extract':
+      return activities.extract(job.project, job.commit, done);
+    case 'relate':
+      return activities.relate(job.project, done);
     case 'deduplicate':
       return activities.deduplicate(job.project, done);
     case 'index':

@@ -61,7 +61,7 @@ const memory = (id, more = {}) => ({
     scope: 'project',
     trusted: true,
   },
-  ...{ status: 'current', grounds: '', supersededBy: null },
+  ...{ status: 'current', grounds: '', supersededBy: null, conflictsWith: [] },
   ...more,
 });
 const entry = (id, body) => ({ id, title: '', body, code: '', weight: 1 });
@@ -159,6 +159,21 @@ describe('store', () => {
     await store.write({ finish: tasks });
     expect(idsOf(await store.queued('index', 9))).toEqual(['a']);
     expect(await store.queued('deduplicate', 9)).toEqual([]);
+  });
+
+  test('a higher priority goes first', async () => {
+    await store.write({
+      enqueue: [
+        ['a', 2],
+        ['b', 9],
+        ['c', 0],
+        ['d', 2],
+      ].map(([id, priority]) => ({ step: 'extract', id, priority })),
+    });
+    const tasks = await store.queued('extract', 3);
+    expect(idsOf(tasks)).toEqual(['b', 'd', 'a']);
+    await store.write({ finish: tasks });
+    expect((await store.counts()).queued).toEqual({ extract: 1 });
   });
 
   test('amendments and tombstones outlive their memories', async () => {

@@ -30,6 +30,8 @@ const MIGRATIONS: readonly string[][] = [
     index('memory_kind', 'Memory', 'project', 'layer', 'kind'),
     index('queued_to_index', 'Record', 'project', 'indexTicket'),
     index('queued_to_deduplicate', 'Record', 'project', 'deduplicateTicket'),
+    index('queued_to_extract', 'Record', 'project', 'extractTicket'),
+    index('queued_to_relate', 'Record', 'project', 'relateTicket'),
     'CALL db.awaitIndexes(300)',
   ],
 ];

@@ -9,6 +9,9 @@ import { KIND_LABELS, RELATIONSHIPS } from './vocabulary.ts';
 /** Runs a statement for each of `rows`, as `row`, within one project. */
 type ForEach = (rows: unknown[], cypher: string) => Promise<void>;
 
+/** A ticket's leading digit is its priority, so one index orders a queue. */
+const PRIORITY_STEP = 1e14;
+
 const RECORD = 'Record {project: $project, id: row.id}';
 const IS_UNUSED = `n.json IS NULL AND ${STEPS.map((step) => `n.${step}Ticket IS NULL`).join(' AND ')} AND NOT (n)--()`;
 
@@ -100,7 +103,9 @@ async function writeProgress(
     );
     await forEach(
       enqueue.flatMap((task, position) =>
-        task.step === step ? [{ id: task.id, ticket: firstTicket + position }] : [],
+        task.step === step
+          ? [{ id: task.id, ticket: (task.priority ?? 0) * PRIORITY_STEP + firstTicket + position }]
+          : [],
       ),
       `MERGE (n:${RECORD}) SET n.${step}Ticket = row.ticket`,
     );

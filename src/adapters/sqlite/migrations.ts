@@ -23,6 +23,9 @@ export const PROJECT_MIGRATIONS: readonly string[] = [
    CREATE TABLE tombstones (key TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
    CREATE TABLE state (key TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
 
-   CREATE TABLE queue (ticket INTEGER PRIMARY KEY AUTOINCREMENT, step TEXT NOT NULL, id TEXT NOT NULL, UNIQUE (step, id)) STRICT;
-   CREATE INDEX queue_by_step ON queue (step);`,
+   CREATE TABLE queue (
+     ticket INTEGER PRIMARY KEY AUTOINCREMENT, step TEXT NOT NULL, id TEXT NOT NULL,
+     priority INTEGER NOT NULL, UNIQUE (step, id)
+   ) STRICT;
+   CREATE INDEX queue_by_step ON queue (step, priority);`,
 ];

@@ -83,7 +83,11 @@ export function sqliteStore(database: Database): Store {
 
     queued: async (step, limit) =>
       database
-        .rows<QueuedTask>('SELECT id, ticket FROM queue WHERE step = ? ORDER BY ticket DESC LIMIT ?', step, limit)
+        .rows<QueuedTask>(
+          'SELECT id, ticket FROM queue WHERE step = ? ORDER BY priority DESC, ticket DESC LIMIT ?',
+          step,
+          limit,
+        )
         .map(({ id, ticket }) => ({ step, id, ticket: String(ticket) })),
 
     counts: async () => ({

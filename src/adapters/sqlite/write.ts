@@ -69,7 +69,9 @@ function writeProgress(database: Database, { state = {}, finish = [], enqueue = 
     else database.run('REPLACE INTO state VALUES (?, ?)', key, JSON.stringify(value));
   }
   database.run(`DELETE FROM queue WHERE ticket ${IN_LIST}`, JSON.stringify(finish.map((task) => Number(task.ticket))));
-  for (const { step, id } of enqueue) database.run('REPLACE INTO queue (step, id) VALUES (?, ?)', step, id);
+  for (const { step, id, priority = 0 } of enqueue) {
+    database.run('REPLACE INTO queue (step, id, priority) VALUES (?, ?, ?)', step, id, priority);
+  }
 }
 
 export function writeChanges(database: Database, changes: Changes): boolean {

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { shortRef } from '../../memory/sources/names.ts';
-import { plural } from '../../memory/text.ts';
+import { grouped, plural } from '../../memory/text.ts';
 import type { Styles } from '../../memory/wording.ts';
 import { type StatusReport, status } from '../../operations/status.ts';
 import { examples, run } from '../run.ts';
@@ -28,7 +28,18 @@ function buildLine({ lastBuild, upToDate, building }: StatusReport): string {
 
 function proposalLine({ memoryId, type, successor, actor, note }: StatusReport['proposals'][number]): string {
   const command = type === 'forgetting-proposed' ? `forget ${memoryId}` : `supersede ${memoryId} --by ${successor}`;
-  return `agent ${actor.name} asks for \`brain ${command}\`${note ? ` (${note})` : ''}; \`brain restore ${memoryId}\` declines`;
+  return `${actor.origin} ${actor.name} asks for \`brain ${command}\`${note ? ` (${note})` : ''}; see \`brain review\``;
+}
+
+function modelLines({ model }: StatusReport): string[] {
+  if (!model) return [];
+  const { destination, tokensToday, tokensPerDay, tokens, calls, dollars, backlog, parked, problem } = model;
+  return [
+    destination,
+    `${grouped(tokensToday)} of ${grouped(tokensPerDay)} tokens today; ${grouped(tokens)} in ${plural(calls, 'call')} so far${dollars > 0 ? `, about $${dollars.toFixed(2)}` : ''}`,
+    `${plural(backlog, 'record')} waiting${parked > 0 ? `, of which ${parked} parked until \`brain build --full\`` : ''}`,
+    ...(problem ? [`the last call failed: ${problem}`] : []),
+  ];
 }
 
 function describe(report: StatusReport, styles: Styles): string {
@@ -51,6 +62,7 @@ function describe(report: StatusReport, styles: Styles): string {
     ['Queued', waiting > 0 ? [`${plural(waiting, 'record')}; \`brain build\` finishes them`] : []],
     ['Failed', failed.slice(0, LISTED_FAILURES).map(({ source, problem }) => `${shortRef(source)}: ${problem}`)],
     ['', failed.length > LISTED_FAILURES ? [`and ${failed.length - LISTED_FAILURES} more; --json lists them all`] : []],
+    ['Model', modelLines(report)],
     ['Proposed', report.proposals.map(proposalLine)],
   ];
   return rows

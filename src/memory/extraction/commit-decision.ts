@@ -32,7 +32,7 @@ const REFERENCE_ONLY = /^(?:this reverts|reverts? |follow.?up to|see |refs?\b|re
  * A squash lists its commits as items, each with its body. Their subjects explain nothing of the whole, and neither
  * does the body of one that only tends to tests or to the review.
  */
-function ownSentences({ body, subject }: CommitMessage): Sentence[] {
+export function ownSentences({ body, subject }: CommitMessage): Sentence[] {
   const sentences = proseSentences(body.slice(0, LONGEST_READ));
   const isSubject = ({ block }: Sentence): boolean =>
     /^(?:\n\n)?\* $/.test(body.slice(Math.max(0, block.start - 4), block.start)) &&

@@ -26,6 +26,11 @@ interface Passage {
 /** The project speaks of its own choice, where most of a manual tells its readers what they can do. */
 const DECIDES =
   /\b(?:we(?:'ve| have)? (?:\w+ly )?(?:chose|choose|chosen|decided|opted|prefer|avoid|switched|moved|dropped|rejected|settled|never|do not|don't|no longer|use|keep|pin|require)|(?:was|were|been) (?:chosen|decided|rejected|dropped)|by design|deliberately|intentionally|on purpose|design (?:decision|choice)|wir (?:haben uns|verwenden|nutzen)|nous (?:avons choisi|utilisons)|elegimos|decidimos|usamos)\b|мы (?:выбрали|решили|используем|отказались)|我们(?:选择|决定|使用|采用)|採用し|選択しました|선택했/i;
+/** Looser than what makes a decision here: enough to be worth a model's look. */
+export const WEIGHS_A_CHOICE = new RegExp(
+  `${DECIDES.source}|\\b(?:the reason|rationale|trade-?offs?|for \\w+ reasons|this is because|(?:that|this|which) is why)\\b`,
+  'i',
+);
 const FORBIDS = /^(?:never|always|do not|don't|avoid|prefer|use)\b|\b(?:must(?: not)?|never)\b/i;
 const TUTORIAL =
   /\b(?:you|your|let's|(?:this|the following|our) (?:example|tutorial|guide|case|section)|above|below|here|now)\b/i;

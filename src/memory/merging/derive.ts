@@ -2,6 +2,7 @@ import { sortBy, unique, uniqueBy } from '../collections.ts';
 import { extractedId } from '../ids.ts';
 import type { Finding, Memory, Source } from '../records.ts';
 import { anchorsAt } from '../sources/finding.ts';
+import { conflictsAmong } from './conflicts.ts';
 import { groupSources, hasLiveFinding } from './groups.ts';
 import { resolverFor } from './mentions.ts';
 import { findReplacements, type Replacement } from './replacements.ts';
@@ -19,7 +20,8 @@ interface Lead {
 function strongestFirst(group: Source[]): Source[] {
   return sortBy(group, (source) => [
     !hasLiveFinding(source),
-    !source.trusted,
+    !source.trusted || source.finding?.isHearsay === true,
+    source.finding?.isDoubted === true,
     source.branches.length > 0,
     source.proposal !== undefined,
     source.finding?.form !== 'record',
@@ -55,13 +57,29 @@ function leadOf(members: Source[], replacement: Replacement | undefined): Lead |
   return tried?.kind === 'commit' && tried.title ? { source: tried, finding: triedFinding(tried) } : null;
 }
 
-function memoryOf(members: Source[], lead: Lead, replacement: Replacement | undefined): Omit<Memory, 'supersededBy'> {
+function memoryOf(
+  members: Source[],
+  lead: Lead,
+  replacement: Replacement | undefined,
+): Omit<Memory, 'supersededBy' | 'conflictsWith'> {
   const { source, finding } = lead;
   const id = extractedId(source.ref);
   // What an outsider wrote must not ride along in a memory that is trusted.
   const others = members.filter((each) => each !== source && (each.trusted || !source.trusted));
   const cited = [source, ...others.filter((each) => each.presence === 'present' && !each.finding?.withdrawn)];
-  const findings = [finding, ...others.filter(hasLiveFinding).flatMap((each) => each.finding ?? [])];
+  const findings = [
+    finding,
+    ...others
+      .filter(hasLiveFinding)
+      .flatMap((each) => each.finding ?? [])
+      .filter((each) => !each.isHearsay && !each.isDoubted),
+  ];
+  const statements = new Set(members.flatMap(({ names }) => names));
+  const isMerged = members.some(({ mentions }) =>
+    mentions.some(
+      ({ relation, judged, targets }) => judged && relation === 'repeats' && statements.has(targets[0] ?? ''),
+    ),
+  );
   const commit = cited.find((each) => each.kind === 'commit');
   const anchors = [
     ...findings.flatMap((each) => each.anchors),
@@ -79,9 +97,11 @@ function memoryOf(members: Source[], lead: Lead, replacement: Replacement | unde
     date: (commit ?? source).date,
     author: (commit ?? source).author,
     branches: source.branches,
-    tags: finding.form === 'reasoned' ? [] : [finding.form],
+    tags: [finding.form !== 'reasoned' && finding.form, finding.isDoubted && 'doubted', isMerged && 'merged'].flatMap(
+      (tag) => tag || [],
+    ),
     importance: Math.max(...findings.map((each) => each.importance)),
-    sources: cited.map((each) => each.ref),
+    sources: unique([...cited.map((each) => each.ref), ...finding.evidence.map((each) => each.source)]),
     evidence: uniqueBy(
       findings.flatMap((each) => each.evidence),
       (each) => `${each.source} ${each.quote}`,
@@ -93,7 +113,7 @@ function memoryOf(members: Source[], lead: Lead, replacement: Replacement | unde
     anchors: uniqueBy(anchors, (anchor) => anchor.path).slice(0, MOST_ANCHORS),
     origin: finding.origin,
     scope: 'project',
-    trusted: source.trusted,
+    trusted: source.trusted && !finding.isHearsay,
     ...(finding.stage === undefined ? {} : { stage: finding.stage }),
     // A pull request that was merged into another branch is in force once its commit reaches the default one.
     ...standingOf(finding, source.proposal && commit?.branches.length === 0 ? commit : source, replacement),
@@ -108,9 +128,9 @@ function looksLikeCode(term: string): boolean {
  * The memories that a family of sources amounts to. A family holds every source that a member mentions or is
  * mentioned by. The result depends on nothing else, so every order of ingestion gives the same memories.
  */
-export function deriveMemories(family: Source[]): Memory[] {
+export function deriveMemories(family: Source[], isApart: (source: Source) => boolean = () => false): Memory[] {
   const resolve = resolverFor(family);
-  const groups = groupSources(family, resolve).map(strongestFirst);
+  const groups = groupSources(family, resolve, isApart).map(strongestFirst);
   const replacements = findReplacements(groups, resolve);
   const memoryIds = new Map<Source, string>();
   const derived = groups.flatMap((members) => {
@@ -121,7 +141,10 @@ export function deriveMemories(family: Source[]): Memory[] {
     for (const member of members) memoryIds.set(member, memory.id);
     return [{ memory, successor: replacement?.by }];
   });
+  const conflicts = conflictsAmong(family, resolve, memoryIds);
+  const isCurrent = new Set(derived.filter(({ memory }) => memory.status === 'current').map(({ memory }) => memory.id));
   return derived.map(({ memory, successor }) => ({
+    conflictsWith: isCurrent.has(memory.id) ? (conflicts.get(memory.id) ?? []).filter((id) => isCurrent.has(id)) : [],
     ...memory,
     supersededBy: (successor && memoryIds.get(successor)) ?? null,
   }));

@@ -19,7 +19,7 @@ function statedPairs(sources: Source[], resolve: Resolver, changeOf: (source: So
   return sources.flatMap((source) =>
     source.mentions.flatMap((mention): Pair[] => {
       if (mention.relation !== 'repeats' && mention.relation !== 'part-of') return [];
-      if (mention.targets.some(isWordingName)) return [];
+      if (mention.judged || mention.targets.some(isWordingName)) return [];
       const [match, ...others] = resolve(source, mention)?.matches ?? [];
       if (match?.presence !== 'present' || others.some((other) => changeOf(other) !== changeOf(match))) return [];
       return source.presence === 'present' || hasLiveFinding(match) ? [[source, match]] : [];
@@ -39,8 +39,21 @@ function withoutRivalEntries(pairs: Pair[], changeOf: (source: Source) => Source
   return pairs.filter((pair) => !(decides(pair) && contested.has(changeOf(pair[1]))));
 }
 
-/** Groups the sources that tell of the same change. Only equal wording or a stated reference joins two. */
-export function groupSources(sources: Source[], resolve: Resolver): Source[][] {
+/** A choice that was replaced and came back is two decisions, however alike a model finds them. */
+function judgedPairs(sources: Source[], resolve: Resolver): Pair[] {
+  const mentioning = (relation: string): Pair[] =>
+    sources.flatMap((source) =>
+      source.mentions
+        .filter((mention) => mention.relation === relation && (mention.judged || relation === 'supersedes'))
+        .flatMap((mention) => (resolve(source, mention)?.matches ?? []).map((match): Pair => [source, match])),
+    );
+  const repeats = mentioning('repeats').filter((pair) => pair.every(hasLiveFinding));
+  const replacers = groupBy(repeats.length > 0 ? mentioning('supersedes') : [], ([, old]) => [old]);
+  return repeats.filter(([later, earlier]) => !replacers.get(earlier)?.some(([by]) => by.date <= later.date));
+}
+
+/** Groups the sources that tell of the same change. Only equal wording, a stated reference or a verdict joins two. */
+export function groupSources(sources: Source[], resolve: Resolver, isApart: (source: Source) => boolean): Source[][] {
   const parents = new Map<Source, Source>();
   const rootOf = (source: Source): Source => {
     let root = source;
@@ -63,5 +76,7 @@ export function groupSources(sources: Source[], resolve: Resolver): Source[][] {
     ),
   );
   join(withoutRivalEntries(statedPairs(remembered.filter(isEntry), resolve, rootOf), rootOf));
+  const apart = new Set(remembered.filter(isApart).map(rootOf));
+  join(judgedPairs(remembered, resolve).filter((pair) => !pair.some((source) => apart.has(rootOf(source)))));
   return [...groupBy(sources, (source) => [rootOf(source)]).values()];
 }

@@ -1,10 +1,13 @@
 import { groupBy, sortBy } from '../collections.ts';
 import type { Source } from '../records.ts';
+import { hasLiveFinding } from './groups.ts';
 import type { Resolution, Resolver } from './mentions.ts';
 
 export interface Replacement {
   old: Source;
   by: Source;
+  /** A model judged this. No source states it. */
+  isJudged?: boolean;
 }
 
 function landedAt(source: Source): string {
@@ -20,7 +23,7 @@ function canReplace(source: Source, old: Source): boolean {
 }
 
 function replacedBy(source: Source, { target, matches }: Resolution): Source[] {
-  if (target.startsWith('pull:')) return matches;
+  if (/^(?:pull|said):/.test(target)) return matches;
   if (!target.startsWith('subject:')) return matches.length === 1 ? matches : [];
   const earlier = matches.filter((match) => landedAt(match) <= landedAt(source));
   return sortBy(earlier, (match) => [landedAt(match), match.ref]).slice(-1);
@@ -29,16 +32,19 @@ function replacedBy(source: Source, { target, matches }: Resolution): Source[] {
 function statedReplacements(source: Source, resolve: Resolver): Replacement[] {
   return source.mentions.flatMap((mention) => {
     if (mention.relation !== 'supersedes' && mention.relation !== 'superseded-by') return [];
+    if (mention.judged && !hasLiveFinding(source)) return [];
     const resolution = resolve(source, mention);
     const others = resolution ? replacedBy(source, resolution) : [];
     if (mention.relation === 'superseded-by') return others.map((by) => ({ old: source, by }));
-    return others.filter((old) => canReplace(source, old)).map((old) => ({ old, by: source }));
+    return others
+      .filter((old) => canReplace(source, old))
+      .map((old) => ({ old, by: source, isJudged: mention.judged !== undefined }));
   });
 }
 
-/** A revert that was itself reverted has no effect. A record that was superseded in turn keeps its own. */
+/** A revert that was itself reverted has no effect. A decision that was superseded in turn keeps its own. */
 function stillInEffect(replacements: Replacement[]): Replacement[] {
-  const against = groupBy(replacements, ({ old }) => [old]);
+  const against = groupBy(replacements, ({ old, isJudged }) => (isJudged ? [] : [old]));
   const verdicts = new Map<Source, boolean>();
   const stands = (source: Source): boolean => {
     if (source.kind !== 'commit') return true;
@@ -61,10 +67,12 @@ export function findReplacements(groups: Source[][], resolve: Resolver): Map<Sou
 
   const replacements = new Map<Source[], Replacement>();
   for (const [group = [], against] of groupBy(stillInEffect(stated), ({ old }) => [groupOf.get(old)])) {
-    const last = against.at(-1);
+    // What a source states outranks a verdict, and of several verdicts the first is what ended it.
+    const last = against.findLast(({ isJudged }) => !isJudged) ?? against[0];
     if (!last) continue;
     const again = group.find(
       (source) =>
+        !last.isJudged &&
         source.kind === 'commit' &&
         canReplace(source, last.by) &&
         landedAt(source) >= landedAt(last.by) &&

@@ -4,7 +4,8 @@ import type { Replacement } from './replacements.ts';
 
 type Standing = Pick<Memory, 'status' | 'grounds'>;
 
-function replacementGrounds({ old, by }: Replacement): string {
+function replacementGrounds({ old, by, isJudged }: Replacement): string {
+  if (isJudged) return `a model judged that ${shortRef(by.ref)} replaces it`;
   if (old.kind === 'doc') return `superseded by ${shortRef(by.ref)}`;
   const isRevert = by.mentions.some((mention) => mention.relation === 'supersedes');
   return `${isRevert ? 'reverted' : 'applied again'} by ${shortRef(by.ref)}`;

@@ -16,7 +16,7 @@ export function sourceEntry(source: Source): IndexEntry {
     title: termsOf(source.title),
     body: termsOf(text),
     code: termsOf([...source.paths.slice(0, INDEXED_PATHS), ...source.codeTerms].join(' ')),
-    weight: source.finding || source.role === 'record' ? DECISION_WEIGHT : 1,
+    weight: (source.finding && !source.finding.isDoubted) || source.role === 'record' ? DECISION_WEIGHT : 1,
   };
 }
 
@@ -32,6 +32,6 @@ export function memoryEntry(memory: Memory): IndexEntry {
     title: termsOf(title),
     body: termsOf(prose.join(' ')),
     code: termsOf([...anchors.flatMap(({ path, symbol }) => [path, symbol ?? '']), ...codeTerms].join(' ')),
-    weight: DECISION_WEIGHT,
+    weight: tags.includes('doubted') ? 1 : DECISION_WEIGHT,
   };
 }

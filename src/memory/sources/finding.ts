@@ -2,7 +2,7 @@ import { namedCodeTerms } from '../extraction/code-terms.ts';
 import type { Statement } from '../extraction/statement.ts';
 import type { Anchor, Evidence, Finding, Source } from '../records.ts';
 import { collapseWhitespace } from '../text.ts';
-import { wordingName } from './names.ts';
+import { statementName, wordingName } from './names.ts';
 
 export function anchorsAt(paths: string[]): Anchor[] {
   return paths.map((path) => ({ path, symbol: null, fingerprint: null }));
@@ -41,7 +41,7 @@ export function withFinding(source: Source, finding: Finding | null): Source {
   return {
     ...source,
     finding,
-    names: [...source.names, wording],
+    names: [...source.names, wording, statementName(finding)],
     mentions: [...source.mentions, { relation: 'repeats', targets: [wording] }],
   };
 }

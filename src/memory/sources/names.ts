@@ -1,5 +1,5 @@
 import { wordingHash } from '../ids.ts';
-import type { Finding, Source } from '../records.ts';
+import type { Evidence, Finding, Source } from '../records.ts';
 
 const WORDING = 'wording:';
 
@@ -26,6 +26,16 @@ export function wordingName(source: Pick<Source, 'role'>, { title, text, reason 
   // A guide's surrounding text changes with every edit nearby, and is no part of the decision.
   const context = source.role === 'guide' ? '' : text.replace(title, '');
   return WORDING + wordingHash([bareSubject(title), reason, context].join(' | '));
+}
+
+/** Two findings that rest on one passage of one source are one. */
+export function quoteName({ source, quote }: Evidence): string {
+  return WORDING + wordingHash(`${source} ${quote}`);
+}
+
+/** What a model's verdict refers to. It lapses when the decision is worded anew. */
+export function statementName({ title, text }: Pick<Finding, 'title' | 'text'>): string {
+  return `said:${wordingHash(`${title} ${text}`)}`;
 }
 
 export function isWordingName(name: string): boolean {

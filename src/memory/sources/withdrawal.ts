@@ -23,9 +23,12 @@ export function revisedSection(next: Source, stored: Source | undefined): Source
   if (!stored) return next;
   const keepsDate = stored.text === next.text && (next.role === 'guide' || next.role === 'instructions');
   const section = keepsDate ? { ...next, date: stored.date } : next;
-  if (next.finding || !stored.finding) return section;
+  // A model's finding is carried over with its reading, if the text is the same.
+  if (next.finding || !stored.finding || (stored.reading && stored.text === next.text)) return section;
   const text = collapseWhitespace(next.text);
   // With its quotes still in place, it was the rules that changed and not the doc.
-  if (stored.finding.evidence.every(({ quote }) => text.includes(collapseWhitespace(quote)))) return section;
+  if (stored.finding.evidence.every(({ quote }) => text.includes(collapseWhitespace(quote)))) {
+    return stored.finding.origin === 'model' ? withFinding(section, stored.finding) : section;
+  }
   return withFinding(section, { withdrawn: `${next.paths[0]} no longer says this`, ...stored.finding });
 }

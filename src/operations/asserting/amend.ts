@@ -25,7 +25,6 @@ export async function amend(
   const actor = await session.actor();
   await brain.store.write({
     amendments: [{ memoryId: memory.id, type, successor, note: safeNote, actor, date: new Date().toISOString() }],
-    removeAmendments: type === 'superseded' ? [{ memoryId: memory.id, type: 'supersession-proposed' }] : [],
   });
   return { outcome: type.endsWith('-proposed') ? 'proposed' : 'changed', item: await itemOf(brain, memory) };
 }

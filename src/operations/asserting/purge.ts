@@ -42,7 +42,7 @@ function erase(source: Source, isTarget: boolean): Erasure {
   const keys = [...sentences, ...source.names.filter(isWordingName)].map(tombstoneKey.quote);
   const text = new Forgotten(keys.map((key) => ({ key }))).cutSentences(source.text);
   const names = source.names.filter((name) => !isWordingName(name));
-  return { stored: source, next: { ...source, text, names, mentions: [], finding: null }, keys };
+  return { stored: source, next: { ...source, text, names, mentions: [], finding: null, reading: undefined }, keys };
 }
 
 /** Removes the target and leaves its tombstones, in one write. */

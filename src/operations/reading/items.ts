@@ -1,7 +1,7 @@
-import { byId, groupBy } from '../../memory/collections.ts';
+import { byId, groupBy, unique } from '../../memory/collections.ts';
 import { type Item, memoryItem } from '../../memory/items.ts';
 import type { MemoryQuery } from '../../memory/ports.ts';
-import type { Memory } from '../../memory/records.ts';
+import type { Amendment, Memory } from '../../memory/records.ts';
 import type { Brain } from '../session.ts';
 
 const LONGEST_CHAIN = 50;
@@ -10,21 +10,42 @@ export function namesOf(memory: Pick<Memory, 'id' | 'aliases'>): string[] {
   return [memory.id, ...memory.aliases];
 }
 
-export async function itemsOf(brain: Brain, memories: Memory[]): Promise<Item[]> {
-  if (memories.length === 0) return [];
-  const amendments = groupBy(await brain.store.amendments(memories.flatMap(namesOf)), (each) => [each.memoryId]);
+async function amendedItems(brain: Brain, memories: Memory[]): Promise<{ items: Item[]; amendments: Amendment[] }> {
+  const amendments = memories.length > 0 ? await brain.store.amendments(memories.flatMap(namesOf)) : [];
+  const byMemory = groupBy(amendments, (each) => [each.memoryId]);
   const branch = brain.branch();
-  return memories.map((memory) =>
-    memoryItem(
-      memory,
-      namesOf(memory).flatMap((name) => amendments.get(name) ?? []),
-      branch,
+  return {
+    amendments,
+    items: memories.map((memory) =>
+      memoryItem(
+        memory,
+        namesOf(memory).flatMap((name) => byMemory.get(name) ?? []),
+        branch,
+      ),
     ),
-  );
+  };
+}
+
+/** A conflict lasts while both sides are in force, and no person has said that both hold. */
+export async function itemsOf(brain: Brain, memories: Memory[]): Promise<Item[]> {
+  const { items, amendments } = await amendedItems(brain, memories);
+  const rivalIds = unique(items.flatMap(({ conflictsWith }) => conflictsWith));
+  if (rivalIds.length === 0) return items;
+  const rivals = await amendedItems(brain, await brain.store.memories(rivalIds));
+  const inForce = new Set(rivals.items.filter(({ status }) => status === 'current').map(({ id }) => id));
+  const rulings = [...amendments, ...rivals.amendments].filter(({ type }) => type === 'compatible');
+  const isSettled = (...ids: string[]): boolean =>
+    rulings.some(({ memoryId, note }) => ids.every((id) => id === memoryId || note?.includes(id)));
+  return items.map((item) => ({
+    ...item,
+    conflictsWith: item.conflictsWith.filter(
+      (id) => item.status === 'current' && inForce.has(id) && !isSettled(item.id, id),
+    ),
+  }));
 }
 
 export async function itemOf(brain: Brain, memory: Memory): Promise<Item> {
-  return memoryItem(memory, await brain.store.amendments(namesOf(memory)), brain.branch());
+  return (await itemsOf(brain, [memory]))[0] ?? memoryItem(memory, [], null);
 }
 
 /** The items of those ids that are stored, in the same order. */

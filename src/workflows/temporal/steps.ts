@@ -15,9 +15,9 @@ export async function runStep(job: Job, from?: JobState): Promise<Tally> {
   let batches = 0;
   setHandler(progressQuery, () => latest);
   const afterBatch = async (progress: Progress, state: JobState): Promise<void> => {
-    latest = progress;
+    latest = { note: latest?.note, ...progress };
     setCurrentDetails(progressText(progress));
-    if (progress.pauseMs) await sleep(progress.pauseMs, { summary: "Waiting for GitHub's rate limit" });
+    if (progress.pauseMs) await sleep(progress.pauseMs, { summary: 'Waiting out a rate limit' });
     const isLong = ++batches >= BATCHES_A_RUN || workflowInfo().continueAsNewSuggested;
     if (isLong && progress.done < progress.total) await continueAsNew<typeof runStep>(job, state);
   };
@@ -31,4 +31,6 @@ export const STEP_WORKFLOWS: Record<Job['step'], string> = {
   issues: 'readIssues',
   deduplicate: 'findDecisions',
   index: 'updateIndex',
+  extract: 'extractWithModel',
+  relate: 'compareWithModel',
 };

@@ -13,6 +13,8 @@ export {
   runStep as readIssues,
   runStep as findDecisions,
   runStep as updateIndex,
+  runStep as extractWithModel,
+  runStep as compareWithModel,
 } from './steps.ts';
 
 /** A schedule can only start a workflow, so this one passes the trigger on to the project's writer. */
