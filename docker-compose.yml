@@ -134,6 +134,7 @@ services:
       BRAIN_MEILISEARCH_URL: http://meilisearch:7700
       BRAIN_MEILISEARCH_KEY: ${BRAIN_MEILISEARCH_KEY:?Copy .env.example to .env and fill it in}
       GITHUB_TOKEN: ${GITHUB_TOKEN:-}
+      ANTHROPIC_API_KEY: ${BRAIN_WORKER_ANTHROPIC_KEY:-}
     volumes:
       - worker:/data
     healthcheck:

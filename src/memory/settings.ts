@@ -139,7 +139,7 @@ export function settingNamed(name: string): SettingName {
 export function checkSettings(values: Record<string, unknown>, where: string): Partial<Settings> {
   const entries = Object.entries(values).map(([key, value]) => {
     const name = settingNamed(key);
-    const result = SETTINGS[name].schema.safeParse(value);
+    const result = SETTINGS[name].schema.safeParse(typeof value === 'string' ? SETTINGS[name].fromText(value) : value);
     if (result.success) return [name, result.data];
     throw new BrainError('usage', `${where} has a bad value for ${name}. Expected ${SETTINGS[name].description}.`);
   });
@@ -148,9 +148,9 @@ export function checkSettings(values: Record<string, unknown>, where: string): P
 
 export function settingsFromEnvironment(environment: Record<string, string | undefined>): Partial<Settings> {
   const layers = SETTING_NAMES.map((name) => {
-    const { variable, fromText } = SETTINGS[name];
+    const { variable } = SETTINGS[name];
     const text = environment[variable];
-    return text ? checkSettings({ [name]: fromText(text) }, variable) : {};
+    return text ? checkSettings({ [name]: text }, variable) : {};
   });
   return Object.assign({}, ...layers);
 }

@@ -10,12 +10,12 @@ export function truncate(text: string, limit: number): string {
   return `${lastSpace > limit * 0.7 ? head.slice(0, lastSpace) : head}…`;
 }
 
-/** One form for text however it was saved: LF, NFC, well-formed, and no BOM or terminal control characters. */
+/** One form for text however it was saved: LF, NFC, well-formed, and no BOM, colour codes or control characters. */
 export function normalizeText(text: string): string {
   return text
     .toWellFormed()
     .replace(/\r\n?/g, '\n')
-    .replace(/[^\P{Cc}\n\t]|\ufeff/gu, '')
+    .replace(/[^\P{Cc}\n\t](?:\[[\d;]{0,20}[mK])?|\ufeff/gu, '')
     .normalize('NFC');
 }
 

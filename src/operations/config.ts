@@ -71,8 +71,7 @@ export const writeConfig = defineOperation({
 
   async run(session, input): Promise<{ settings: SettingReport[] }> {
     const name = settingNamed(input.name);
-    const given =
-      input.value === null ? {} : checkSettings({ [name]: SETTINGS[name].fromText(input.value) }, 'The command');
+    const given = input.value === null ? {} : checkSettings({ [name]: input.value }, 'The command');
     const changed = ({ [name]: _replaced, ...others }: Partial<Settings>): Partial<Settings> => ({
       ...others,
       ...given,

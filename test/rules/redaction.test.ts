@@ -57,3 +57,7 @@ test('a batch gives what each text gives alone', async () => {
   });
   await fc.assert(property, { seed: 2027, numRuns: 150 });
 });
+
+test('colour codes go whole, and hide no secret', async () => {
+  expect(await redact([`\x1b[32m${SECRETS.aws}\x1b[0m`])).toEqual(['[redacted]']);
+});

@@ -98,3 +98,11 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test('a worker that cannot reach Temporal says so and ends', async () => {
+  const { brain } = createProject();
+  expect(await whileDown('temporal', () => brain.run('worker'))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Temporal at'),
+  });
+});

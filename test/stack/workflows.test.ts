@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { historyToJSON } from '@temporalio/common/proto-utils';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { createProject } from '../support/cli.ts';
 import { startGitHub } from '../support/github.ts';
+import { startModelServer } from '../support/model-server.ts';
 import { PNPM, RETRY } from '../support/samples.ts';
 import { ownQueue, temporalClient } from './support/stack.ts';
 
@@ -27,6 +28,17 @@ async function teamProject(variables = {}) {
       .toBe(true);
   const historyOf = ({ workflowId, runId }) => client.workflow.getHandle(workflowId, runId).fetchHistory();
   return { repo, github, brain, client, writerId, workflows, untilIdle, historyOf };
+}
+
+async function payloadsOf({ workflows, historyOf }) {
+  let payloads = '';
+  const collect = (_, value) => {
+    if (value?.type === 'Buffer') payloads += Buffer.from(value.data);
+    if (typeof value?.data === 'string') payloads += Buffer.from(value.data, 'base64');
+    return value;
+  };
+  for (const workflow of await workflows()) JSON.stringify(await historyOf(workflow), collect);
+  return payloads;
 }
 
 /** RECORD_HISTORIES=FOLDER saves a history of each type of workflow there, for test/workflows to replay. */
@@ -66,7 +78,7 @@ test('triggers during a build queue exactly one more, and progress can be querie
 
 test('a 10 MB thread and a long list pass with no content in any history (pitfall 14)', async () => {
   const project = await teamProject();
-  const { github, brain, workflows, historyOf } = project;
+  const { github, brain, workflows } = project;
   github.pull(1, 'The wombat thread', {
     comments: Array.from({ length: 170 }, (_, n) => ({ body: `${n} ${'A wombat remark. '.repeat(3600)}` })),
   });
@@ -78,15 +90,24 @@ test('a 10 MB thread and a long list pass with no content in any history (pitfal
     'CONTINUED_AS_NEW',
   ]);
 
-  let payloads = '';
-  const collect = (_, value) => {
-    if (value?.type === 'Buffer') payloads += Buffer.from(value.data);
-    if (typeof value?.data === 'string') payloads += Buffer.from(value.data, 'base64');
-    return value;
-  };
-  for (const workflow of await workflows()) JSON.stringify(await historyOf(workflow), collect);
+  const payloads = await payloadsOf(project);
   expect(payloads).toContain('"total"');
   expect(payloads).not.toMatch(/wombat|pnpm|test-token/i);
+});
+
+test("a model's pause is a timer, and its prompts and answers stay out of the history", async () => {
+  const model = await startModelServer();
+  onTestFinished(model.close);
+  model.intercept = () => (model.requests.length === 1 ? { status: 429, headers: { 'retry-after': '1' } } : undefined);
+  const { variables, addWorker } = ownQueue();
+  await addWorker({ BRAIN_MODEL: 'anthropic', ANTHROPIC_BASE_URL: model.url });
+  const project = await teamProject(variables);
+  expect(await project.brain.build()).toMatchObject({ modelCalls: 2 });
+  await project.untilIdle();
+  const { events } = await project.historyOf((await project.workflows('extractWithModel'))[0]);
+  expect(events.filter((event) => event.timerStartedEventAttributes)).toHaveLength(1);
+  expect(await payloadsOf(project)).not.toContain('pnpm');
+  await recordHistories(project, 'model');
 });
 
 test('a cancelled build fails its follower, and the next one goes on from there', async () => {

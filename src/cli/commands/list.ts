@@ -10,7 +10,7 @@ export const listCommand = new Command('list')
   .option('--kind <kind>', MEMORY_KINDS.join(', '))
   .option('--status <status>', STATUSES.join(', '))
   .option('--tag <tag>', 'only those with this tag')
-  .option('--all', 'include superseded memories and closed threads')
+  .option('--all', 'include superseded and doubted memories, and closed threads')
   .option('--limit <n>', 'the most to show')
   .addHelpText('after', examples('brain list --kind decision --limit 20', 'brain list --status stale'))
   .action(async (options, command) => {

@@ -10,7 +10,7 @@ import { defineTool, described } from '../tool.ts';
 const OUTCOMES: Record<Amended['outcome'], string> = {
   changed: 'Updated',
   unchanged: 'No change:',
-  proposed: 'Only the user can do that, so it is filed as a proposal. Tell them; `brain status` lists it.',
+  proposed: 'Only the user can do that, so it is filed as a proposal. Tell them; `brain review` lists it.',
 };
 
 export const updateTool = defineTool({

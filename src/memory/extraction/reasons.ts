@@ -50,10 +50,12 @@ export function isQuestion(sentence: string): boolean {
   return /[?？]["')*_]{0,3}$/.test(sentence);
 }
 
-/** Like `reasonStrength`, but a question or a fragment explains nothing. */
+/** Like `reasonStrength`, but a question, a fragment or a table of figures explains nothing. */
 export function sentenceStrength(sentence: string): number {
   const isFragment = sentence.length < 16 && /^[ -~]*$/.test(sentence);
-  return isFragment || isQuestion(sentence) ? 0 : reasonStrength(sentence);
+  const isPastedOutput =
+    (sentence.match(/\d[\d.]*/g)?.length ?? 0) >= 6 && (sentence.match(/\b[a-z]{3,}\b/g)?.length ?? 0) < 12;
+  return isFragment || isPastedOutput || isQuestion(sentence) ? 0 : reasonStrength(sentence);
 }
 
 export interface Weighed extends Sentence {

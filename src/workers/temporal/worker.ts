@@ -14,7 +14,8 @@ interface WorkerOptions {
 export async function runWorker({ concurrency, verbose, log }: WorkerOptions): Promise<void> {
   const settings = temporalSettings();
   const { namespace, taskQueue } = settings;
-  Runtime.install({
+  const storage = await openStorage();
+  const runtime = Runtime.install({
     logger: new DefaultLogger('WARN', ({ message, meta }) =>
       log(
         [new Date().toISOString(), meta?.workflowId, meta?.activityType, message, meta?.error?.message]
@@ -26,7 +27,6 @@ export async function runWorker({ concurrency, verbose, log }: WorkerOptions): P
       logging: { filter: makeTelemetryFilterString({ core: 'ERROR', other: 'ERROR' }), forward: {} },
     },
   });
-  const storage = await openStorage();
   try {
     const connection = await NativeConnection.connect(settings.connection).catch((error) => {
       throw unreachable(settings, error);
@@ -53,6 +53,7 @@ export async function runWorker({ concurrency, verbose, log }: WorkerOptions): P
       await connection.close();
     }
   } finally {
-    await storage.close();
+    // Its native threads would keep a worker that failed to start alive.
+    await Promise.all([storage.close(), runtime.shutdown()]);
   }
 }

@@ -18,7 +18,7 @@ export const EXTRACT: Prompt<{ decisions: ExtractedDecision[] }> = {
   schema: z.object({ decisions: z.array(decision) }),
   system: `You read a software project's commits, pull requests, issues and docs, and record its decisions for later developers.
 
-A source holds a decision if it says what was chosen, changed, kept or ruled out, AND why: a cause, a constraint, a purpose, a trade-off, or the mechanism of the problem that the change solves. The test: would this reason help someone understand why things are this way, and keep them from undoing it?
+A source holds a decision if it says what was chosen, changed, kept or ruled out, AND why: a cause, a constraint, a purpose, a trade-off, or the mechanism of the problem that the change solves. The test: would this reason help someone understand why things are this way, and keep them from undoing it? A brief reason counts.
 
 These hold none:
 - a description of what changed, or a symptom or ticket that was fixed, with no reason;
