@@ -22,4 +22,6 @@ createProgram()
   .parseAsync()
   .catch((error) => {
     process.exitCode = exitCodeOf(error);
+    // A native library that failed halfway, such as Temporal's, can keep the process alive.
+    setTimeout(() => process.exit(), 2000).unref();
   });

@@ -41,7 +41,7 @@ export async function findCandidates(
   const rarest = [...frequencies.keys()];
   const lists = rarest.slice(0, MOST_LISTS).map((_, start) => rarest.slice(start));
   if (lists.length === 0) return { entries: [], frequencies, total };
-  const each = Math.ceil((2 * limit) / lists.length);
+  const each = Math.ceil((4 * limit) / lists.length);
   const { results } = await client.multiSearch({
     queries: lists.map((list) => ({ indexUid, q: queryOf(list), limit: each })),
   });

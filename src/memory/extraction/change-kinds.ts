@@ -9,7 +9,7 @@ const CHOICE_OF_TOOL = /^(?:switch|migrate|adopt|prefer|replace)|\b(?:instead of
 const TRIVIAL =
   /\b(?:typos?|spelling|misspel\w+|grammar|wording|reword|rephrase|punctuation|indentation|(?:trailing|fix) whitespace|(?:broken|dead) links?|release.notes|changelog|copyright|nits?|tidy.?ups?|cosmetics?|wip|fixup|(?:review|pr) (?:comments|feedback)|badges?|gofmt|rustfmt|clippy|pep8)\b|^(?:merge (?:branch|pull|remote|tag|commit)|(?:prepare|publish|release|bump(?:ed)?(?: version)?(?: to)?|version) (?:for |release |version )?v?\d|bump(?:ed)? (?:the )?version|v?\d+\.\d+\S*$|(?:re)?format(?:ting)?$|lint(?:ing)?$|initial commit|squashed )/;
 const UPKEEP =
-  /^(?:docs?|tests?|style|readme|examples?|bench\w*)\b|\b(?:tests?|docs?|documentation|docstrings?|readme|comments?|examples?|warnings?|lint\w*|unused|clean.?ups?|flaky|minor|dead code|(?:log|error) messages?)\b|^(?:\S+ )?(?:(?:bump|upgrade|update)\w{0,2} .{0,60}(?:v?\d|version|dep)|clarify|document|mention)/;
+  /^(?:docs?|tests?|style|readme|examples?|bench\w*)\b|\b(?:tests?|docs?|documentation|docstrings?|readme|comments?|examples?|warnings?|lint\w*|unused|clean.?ups?|flaky|minor|dead code|(?:fix|improve|update|tweak|better) (?:\S+ ){0,2}(?:log|error) messages?)\b|^(?:\S+ )?(?:(?:bump|upgrade|update)\w{0,2} .{0,60}(?:v?\d|version|dep)|clarify|document|mention)/;
 const FIX = /^(?:bug|hot)?fix|^correct/;
 
 const SUPPORTING_PATH =

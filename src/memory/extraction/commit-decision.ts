@@ -9,6 +9,7 @@ import {
   jointStrength,
   LONGEST_READ,
   quoteReason,
+  SUPPORTS,
   sentenceStrength,
   strongest,
   type Weighed,
@@ -50,7 +51,8 @@ export function ownSentences({ body, subject }: CommitMessage): Sentence[] {
 
 function evidence(strength: number, kind: ChangeKind, paths: string[]): number {
   if (kind.isTrivial) return 0;
-  const penalty = (kind.isUpkeep ? 0.3 : 0) + (touchesOnlySupport(paths) ? 0.3 : 0);
+  // The subject and the paths say the same when both speak of tests or docs, so the second counts for less.
+  const penalty = [0, 0.3, 0.45][Number(kind.isUpkeep) + Number(touchesOnlySupport(paths))] ?? 0;
   return strength + (kind.isSwitch ? 0.3 - penalty / 4 : (kind.isChoice ? 0.25 : 0) - penalty);
 }
 
@@ -69,10 +71,10 @@ export function findCommitDecision(commit: Commit): Statement | null {
   const bodyStrength = sentences[best]?.strength ?? 0;
   const subjectStrength = message.reverts?.subject ? 0 : sentenceStrength(subject);
   const strength = Math.max(
-    bodyStrength >= 0.3 ? jointStrength(sentences) : 0,
+    bodyStrength >= SUPPORTS ? jointStrength(sentences) : 0,
     subjectStrength >= GIVES_CAUSE ? subjectStrength : 0,
   );
-  if (form === 'reasoned' && strength < 0.3) return null;
+  if (form === 'reasoned' && strength < SUPPORTS) return null;
   const kind = changeKind(subject);
   if (form === 'reasoned' && evidence(strength, kind, paths) < ENOUGH) return null;
   const index =

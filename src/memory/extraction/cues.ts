@@ -23,6 +23,8 @@ export const CAUSE = [
 export const PURPOSE = [
   `(?:this|that|which|doing so|it)(?: change| commit| patch| approach)?(?: (?:will|would|should|can|could|may|might|also|now|\\w+ly)){0,2} (?:(?:${EFFECT_VERBS})s?|means?|makes?(?! sure)|gives?|meant|caus(?:es?|ed)|leads?|led|results? in|resulted in|breaks?|broke)`,
   `(?<!(?:need|needs|want|try|how|able|have|has|had|going|used) )to (?:${EFFECT_VERBS}|make (?:it|them|the|things|sure)|work around|match|stay|comply|mitigate|stop|be (?:able|consistent|compatible|safe|sure)|achieve|support|handle|account for|(?:proper|correct|safe|graceful)ly)`,
+  'caused by|(?:improve|reduce|speed up|avoid|prevent|save)s? (?:\\w+ ){1,4}by \\w+ing',
+  'without (?:this|that|it|them)|this is (?:done |needed |mainly |just )?to|(?:required|needed) (?:by|for|to)|which (?:requires|needs|expects|relies)|for \\w+ly \\w+ing',
   'by (?:avoiding|not)|(?:ensures|avoids|prevents|allows|reduces|helps) \\w+|(?<=, )so (?!far|much|many|called)\\w+|use.?cases? (?:is|for)',
   '(?<=, )(?:allowing|making|avoiding|preventing|causing|leading|resulting|saving|reducing|ensuring|letting|meaning)',
   'for (?:better|proper|accurate|consistency|compatibility|performance|security|safety|simplicity|clarity|speed|portability|faster|easier)',
@@ -39,14 +41,14 @@ export const JUDGEMENT = [
   'redundant|obsolete|pointless|useless|harmful|dangerous|risk[sy]?|vulnerab\\w+|attack(?:er)?s?|non.?deterministic|end.of.life|eol|abandoned',
   'no longer|any ?more|too (?:\\w+)|lacks?|lacked|broken|breaks|broke|conflicts? with|rel(?:y|ies|ied|ying) on|(?<=\\w )(?:needed|needs|requires|expects)',
   '(?:does|do|did|would|could|is|was|are|were|ca|wo)(?:n.t| ?not)|cannot|never|impossible|(?:hard|difficult|possible) to',
-  'previously|currently|used to|until now|(?:before|prior to|without|with) this',
+  'previously|currently|used to|until now|(?:before|prior to|with) this',
   'caus(?:e[sd]?|ing)|prevent(?:s|ed)|leads? to|allows|avoids|use.?cases?|trade.?offs?|benefits?|more \\w+(?:ent|ble|ate|ust|ive|ure)',
 ];
 
 /** What goes wrong without the change. Most messages give their reason by describing that. */
 export const TROUBLE = [
   'fail(?:s|ed|ing|ures?)?|crash(?:e[sd]|ing)?|panic(?:s|ked)?|hangs?|hung|deadlock\\w*|races?|racy|leak\\w*|overflow\\w*|corrupt\\w*|regress\\w*',
-  'silently|wrong(?:ly)?|incorrect(?:ly)?|accidental(?:ly)?|mistakenly|unexpectedly|invalid|stale|lost|loses?|stuck|delays?|waste\\w*|noisy|bloat\\w*',
+  'silently|wrong(?:ly)?|incorrect(?:ly)?|accidental(?:ly)?|mistakenly|unexpectedly|invalid|stale|lost|loses?|stuck|r[ua]ns? out of|pollut\\w+|clutter\\w*|delays?|waste\\w*|noisy|bloat\\w*',
   'problem(?:s|atic)?|assum(?:es?|ed|ption)|(?:had|has|have) to|end(?:s|ed)? up|even (?:if|when|though)|throws?|threw|raises?|(?:may|might|could|would) (?!be (?:nice|good))\\w+',
   '\\d+(?:\\.\\d+)? ?(?:%|x|ms|[kmg]i?b)(?= |[.,])(?:.\\w+)|speed.?ups?|improve(?:s|ments?)|throughput|latency',
 ];

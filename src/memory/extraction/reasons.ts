@@ -11,6 +11,8 @@ const CUE_ABROAD = new RegExp(`(?:^|[ (,])(?:${CAUSE_ABROAD.join('|')})(?!\\p{L}
 
 /** A sentence explains from this strength on: it has a cause, a purpose or two verdicts. */
 export const EXPLAINS = 0.5;
+/** From this strength on it can be quoted as a reason, or as part of one. */
+export const SUPPORTS = 0.3;
 /** From this strength on it gives a cause, which is more than a purpose. */
 export const GIVES_CAUSE = 0.75;
 /** How much of a text is searched for cues. */
@@ -110,7 +112,7 @@ export function quoteReason(text: string, sentences: Weighed[], index: number): 
     [start, end, count] = [from, to, count + 1];
     return true;
   };
-  const goesOn = ({ strength }: Weighed): boolean => strength >= WEIGHTS[2];
+  const goesOn = ({ strength }: Weighed): boolean => strength >= SUPPORTS;
   take(sentences[index - 1], (other) => goesOn(other) || LOOKS_BACK.test(centre.text) || CONCLUDES.test(centre.text));
   if (take(sentences[index + 1], goesOn)) take(sentences[index + 2], goesOn);
   return clipReason(text.slice(start, end));

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import { openStorage } from '../../adapters/deployment.ts';
+import { messageOf } from '../../memory/errors.ts';
 import { workerActivities } from './activities.ts';
 import { temporalSettings, unreachable } from './connection.ts';
 
@@ -15,7 +16,7 @@ export async function runWorker({ concurrency, verbose, log }: WorkerOptions): P
   const settings = temporalSettings();
   const { namespace, taskQueue } = settings;
   const storage = await openStorage();
-  const runtime = Runtime.install({
+  Runtime.install({
     logger: new DefaultLogger('WARN', ({ message, meta }) =>
       log(
         [new Date().toISOString(), meta?.workflowId, meta?.activityType, message, meta?.error?.message]
@@ -46,6 +47,8 @@ export async function runWorker({ concurrency, verbose, log }: WorkerOptions): P
         shutdownGraceTime: '50 seconds',
         shutdownForceTime: '55 seconds',
         workflowFailureErrorTypes: { '*': ['Error'] },
+      }).catch((error) => {
+        throw unreachable(settings, messageOf(error).replace(/: Status \{.*/s, ''));
       });
       log(`The worker is ready: task queue ${taskQueue} of namespace ${namespace} at ${settings.connection.address}.`);
       await worker.run();
@@ -53,7 +56,6 @@ export async function runWorker({ concurrency, verbose, log }: WorkerOptions): P
       await connection.close();
     }
   } finally {
-    // Its native threads would keep a worker that failed to start alive.
-    await Promise.all([storage.close(), runtime.shutdown()]);
+    await storage.close();
   }
 }
