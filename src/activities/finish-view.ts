@@ -29,7 +29,9 @@ async function unreachableCommits({ repository, store }: ProjectContext, view: V
   const found: Source[] = [];
   for await (const ids of scanIds(store)) {
     const sources = await store.sources(ids.filter((id) => !reachable.has(id)));
-    found.push(...sources.filter((source) => source.kind === 'commit'));
+    found.push(
+      ...sources.filter((source) => source.kind === 'commit' && !reachable.has(sourceId(source.squashedInto ?? ''))),
+    );
   }
   return found;
 }

@@ -48,7 +48,23 @@ function revise(facts: CommitFacts, stored: Source | undefined, view: View, forg
   const keepsDiff = facts.diffIncomplete && stored?.presence === 'present' && !stored.diffIncomplete;
   const diff = keepsDiff ? { paths: stored.paths, codeTerms: stored.codeTerms, diffIncomplete: false } : {};
   const source = commitSource({ ...facts, ...diff }, branchesWith(stored, view.branch));
+  if (stored?.squashedInto) source.squashedInto = stored.squashedInto;
   return { stored, next: forgotten.covers(source) ? forgottenSource(source) : source };
+}
+
+/** `git merge --squash` lists the commits that it took, so those that were read on their branch are merged now. */
+async function squashedCommits({ store }: ProjectContext, squashes: Commit[]): Promise<Revision[]> {
+  const revisions: Revision[] = [];
+  for (const { sha, message } of squashes.filter((commit) =>
+    commit.message.includes('Squashed commit of the following:'),
+  )) {
+    const listed = await store.sources((message.match(/(?<=^commit )[0-9a-f]{40,64}$/gm) ?? []).map(idOf));
+    const unmerged = listed.filter(({ branches, presence }) => branches.length > 0 && presence === 'present');
+    revisions.push(
+      ...unmerged.map((stored) => ({ stored, next: { ...stored, branches: [], squashedInto: `commit:${sha}` } })),
+    );
+  }
+  return revisions;
 }
 
 /** Reads the commits of a view from position `done` on. Those that are stored are not read again. */
@@ -84,6 +100,7 @@ export async function ingestCommits(context: ProjectContext, view: View, done: n
         failed[`commit:${commit.sha}`] = messageOf(error);
       }
     }
+    if (view.branch === null) revisions.push(...(await squashedCommits(context, commits)));
     const result = { commits: commits.length, sources: countNew(revisions), failed: Object.keys(failed).length };
     return { changes: await sourceChanges(store, revisions, view.reread), result };
   });

@@ -1,7 +1,7 @@
 import { readBlobs } from '../adapters/git/files.ts';
 import { commitDate } from '../adapters/git/refs.ts';
 import type { Batch, View } from '../memory/build.ts';
-import { byId, groupBy } from '../memory/collections.ts';
+import { byId, groupBy, unique } from '../memory/collections.ts';
 import { type ParsedDocument, parseDocument } from '../memory/documents/parse-document.ts';
 import { messageOf } from '../memory/errors.ts';
 import { type Forgotten, forgottenSource } from '../memory/forgetting.ts';
@@ -9,12 +9,13 @@ import { namedKey } from '../memory/keys.ts';
 import type { Source } from '../memory/records.ts';
 import { redact } from '../memory/redaction/redact.ts';
 import { type DocFacts, docSources } from '../memory/sources/doc-sources.ts';
-import { sectionOfName } from '../memory/sources/names.ts';
+import { sectionOfName, withoutPart } from '../memory/sources/names.ts';
 import { revisedSection } from '../memory/sources/withdrawal.ts';
 import type { ProjectContext } from './context.ts';
 import { type DocsCursor, docsKey } from './cursors.ts';
 import { type Failures, recordFailures } from './failures.ts';
 import { writeUnlessForgotten } from './guarded.ts';
+import { scanIds } from './scan.ts';
 import { branchesWith, countNew, leaving, type Revision, sourceChanges } from './source-changes.ts';
 import { readerOf } from './view-reader.ts';
 
@@ -118,6 +119,17 @@ async function removeDocs(context: ProjectContext, view: View, paths: string[]):
   });
 }
 
+/** A doc that was renamed or deleted has left its findings behind, under a path that no cursor lists. */
+async function ignoredFormerPaths(context: ProjectContext, view: View): Promise<string[]> {
+  const verdictOn = await readerOf(context, view).filter();
+  const paths = new Set<string>();
+  for await (const ids of scanIds(context.store)) {
+    for (const { kind, ref } of await context.store.sources(ids))
+      if (kind === 'doc') paths.add(withoutPart(ref).slice('doc:'.length));
+  }
+  return [...paths].filter((path) => verdictOn(path) === 'skip');
+}
+
 /** Reads the next changed docs of a view, from position `done` in its list of docs. */
 export async function ingestDocs(context: ProjectContext, view: View, done: number): Promise<Batch> {
   const { store } = context;
@@ -166,9 +178,15 @@ export async function ingestDocs(context: ProjectContext, view: View, done: numb
     });
   }
 
+  const verdictOn = await readerOf(context, view).filter();
   const tracked = new Set(docs.map(({ path }) => path));
   const removed = later.length > 0 ? [] : [...cursor.keys()].filter((path) => !tracked.has(path));
-  if (removed.length > 0) await removeDocs(context, view, removed);
+  const isSwept = later.length === 0 && view.branch === null;
+  const leftBehind =
+    isSwept && (view.reread || removed.some((path) => verdictOn(path) === 'skip'))
+      ? await ignoredFormerPaths(context, view)
+      : [];
+  if (removed.length + leftBehind.length > 0) await removeDocs(context, view, unique([...removed, ...leftBehind]));
   await recordFailures(
     store,
     [...blobs.keys(), ...removed].map((path) => `doc:${path}`),

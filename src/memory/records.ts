@@ -102,6 +102,8 @@ export interface Source {
   proposal?: string;
   /** Commits only: the committer's date, which tells a change that landed again after its revert. */
   landed?: string;
+  /** Commits only: the commit that took its change to the default branch, where it is not in the history itself. */
+  squashedInto?: string;
   /** Commits only: the clone lacked objects that the diff needs, so a fuller clone reads it again. */
   diffIncomplete?: boolean;
 }

@@ -141,7 +141,10 @@ export function checkSettings(values: Record<string, unknown>, where: string): P
     const name = settingNamed(key);
     const result = SETTINGS[name].schema.safeParse(typeof value === 'string' ? SETTINGS[name].fromText(value) : value);
     if (result.success) return [name, result.data];
-    throw new BrainError('usage', `${where} has a bad value for ${name}. Expected ${SETTINGS[name].description}.`);
+    throw new BrainError(
+      'usage',
+      `${where} gives ${name} a value that it cannot have. Expected ${SETTINGS[name].description}.`,
+    );
   });
   return Object.fromEntries(entries);
 }

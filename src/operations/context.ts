@@ -16,6 +16,9 @@ const MOST_ANCHORED = 4;
 /** A task is wordier than a question, so a hit may cover less of it. It must still be near the best hit. */
 const WEAKEST_HIT = { coverage: 0.12, shareOfBest: 0.5 };
 
+/** It says what is to be done, and the rest says to what. */
+const OPENING_VERB = /^(?:add|change|fix|update|modify|edit|implement|improve|refactor|make)\s+(?=\S)/i;
+
 export const context = defineOperation({
   name: 'context',
   input: z.object({
@@ -26,7 +29,7 @@ export const context = defineOperation({
 
   async run(session, { task, at, budget }): Promise<Recalled> {
     const brain = await session.open('read');
-    const terms = queryTerms(task);
+    const terms = queryTerms(task.replace(OPENING_VERB, ''));
     const given = at.map((place) => parseAnchor(brain, session.host.directory, place));
     const [anchored, matches] = await Promise.all([
       anchoredAt(brain, [...given, ...anchorsAt(namedCodeTerms(task).filter((term) => /[./]/.test(term)))]),

@@ -11,7 +11,8 @@ import type { Brain } from './session.ts';
 async function targetOf(brain: Brain, name: string, asSource: boolean): Promise<Target> {
   if (name.includes(':')) {
     const sources = await sourcesByRef(brain, name);
-    if (sources.length > 0) return { memories: [], sources, refs: name.startsWith('commit:') ? [] : [name] };
+    if (sources.length > 0)
+      return { memories: [], sources, refs: name.startsWith('commit:') ? [] : [name.replace(/^doc:\.\//, 'doc:')] };
   }
   const record = await findRecord(brain, name);
   if (isSource(record)) return { memories: [], sources: [record], refs: [] };

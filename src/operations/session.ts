@@ -83,6 +83,14 @@ export class Session {
       ? resolveByRepository(storage.catalog, repository)
       : resolveByName(storage.catalog, this.host.project ?? ''));
     const place = { project, repository, branch: () => repository && currentBranch(repository) };
+    if (isNew && this.host.project !== null) {
+      const { name } = project;
+      this.host.observer.remark(
+        access === 'read'
+          ? `There is no project "${name}" yet. \`brain project\` lists them.`
+          : `Created the project "${name}".`,
+      );
+    }
     if (isNew && access === 'read')
       return { ...place, exists: false, ...(await import('../adapters/sqlite/storage.ts')).emptyProjectStorage() };
 

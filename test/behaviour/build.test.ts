@@ -137,6 +137,20 @@ describe('commits', () => {
     expect(await brain.list()).toMatchObject([{ status: 'current', branch: null }]);
   });
 
+  test("git's own squash message merges the commits that it lists", async () => {
+    const { repo, brain } = createProject();
+    repo.commit('Start');
+    repo.git('switch', '-c', 'feature');
+    for (const message of [PNPM, RETRY]) repo.commit(message);
+    await brain.build('--ref', 'feature');
+    repo.git('switch', 'main');
+    repo.git('merge', '--squash', 'feature');
+    repo.git('commit', '--no-edit');
+    await brain.build();
+    await brain.build('--full');
+    expect(await brain.list()).toMatchObject([{ status: 'current' }, { status: 'current' }]);
+  });
+
   test('an empty repository builds, and an unknown ref is bad usage', async () => {
     const { repo, brain } = createProject();
     expect(await brain.build()).toMatchObject({ commit: null, read: 0 });

@@ -81,3 +81,17 @@ test('a doc that is ignored later is taken out', async () => {
   await brain.build();
   expect(await brain.recall('zanzibar')).toEqual([]);
 });
+
+test.each(['forget', 'ignore'])('%s also clears what a renamed record left behind', async (way) => {
+  const { repo, brain } = createProject();
+  const text = record(1, 'Use Postgres', 'Accepted', { reason: 'zanzibar asked for it' });
+  repo.commit('Add record', { 'adr/0001-old.md': text });
+  await brain.build();
+  repo.commit('Rename', { 'adr/0001-old.md': null, 'adr/0001-new.md': text });
+  await brain.build();
+  await (way === 'forget'
+    ? brain.json('forget', (await brain.list())[0].id)
+    : brain.json('config', 'set', 'ignore', 'adr/'));
+  await brain.build();
+  expect([await brain.list('--all'), bytesUnder(brain.home).includes('zanzibar')]).toEqual([[], false]);
+});

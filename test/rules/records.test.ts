@@ -89,6 +89,11 @@ test('a log holds several records', () => {
   ]);
 });
 
+test('a reason that ends in a colon takes its list along', () => {
+  const text = '# Store\n\n## Decision\n\nWe chose Postgres, because:\n\n- the team knows it\n- the host runs it\n';
+  expect(memoriesOf({ 'adr/0001-a.md': text })[0].reason).toContain('the host runs it');
+});
+
 test('the options that lost are kept', () => {
   const text =
     '# Store\n\n## Considered Options\n\n* MySQL\n* Postgres\n\n## Decision Outcome\n\nChosen option: "Postgres", because we know it.\n';

@@ -35,8 +35,11 @@ function opening(text: string): string | null {
   const [first] = sentences;
   if (!first) return null;
   const introduces = text[first.block.end - 1] === ':';
+  const next = sentences.find(({ block }) => block !== first.block)?.block;
   const taken = sentences.filter(
-    ({ block, end }) => (block === first.block || (introduces && block.kind === 'item')) && end - first.start <= 400,
+    ({ block, end }) =>
+      (block === first.block || (introduces && (block.kind === 'item' || block === next))) &&
+      (end - first.start <= 400 || (introduces && block === next)),
   );
   return clipReason(text.slice(first.start, (taken.at(-1) ?? first).end));
 }

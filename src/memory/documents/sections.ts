@@ -43,7 +43,11 @@ function isContent(line: Line): boolean {
 }
 
 /** Cuts lines into runs, each starting with content. `startsRun` sees the length of the run so far. */
-function runsOf(lines: Line[], startsRun: (line: Line, length: number, isAfterBreak: boolean) => boolean): Line[][] {
+function runsOf(
+  lines: Line[],
+  startsRun: (line: Line, length: number, isAfterBreak: boolean) => boolean,
+  keepsLists: boolean = false,
+): Line[][] {
   const runs: Line[][] = [];
   let previous = '';
   for (const line of lines) {
@@ -51,7 +55,9 @@ function runsOf(lines: Line[], startsRun: (line: Line, length: number, isAfterBr
     const length = line.start - (run?.[0]?.start ?? 0);
     const isAfterBreak = line.kind === 'prose' && previous.trim() === '';
     const canStart = run ? isContent(line) : line.kind !== 'comment' && line.text.trim() !== '';
-    if (canStart && (!run || length > LONGEST || startsRun(line, length, isAfterBreak))) runs.push([line]);
+    const isIntroduced = (): boolean => keepsLists && /:\s*$/.test(run?.findLast(isContent)?.text ?? '');
+    if (canStart && (!run || length > LONGEST || (startsRun(line, length, isAfterBreak) && !isIntroduced())))
+      runs.push([line]);
     else run?.push(line);
     previous = line.text;
   }
@@ -63,6 +69,7 @@ function byParagraphs(lines: Line[]): Line[][] {
     lines,
     (line, length, isAfterBreak) =>
       length > USUAL_LENGTH && (isAfterBreak || TOP_LEVEL_ITEM.test(line.text)) && /^\S/.test(line.text),
+    true,
   );
 }
 

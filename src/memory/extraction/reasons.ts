@@ -115,5 +115,11 @@ export function quoteReason(text: string, sentences: Weighed[], index: number): 
   const goesOn = ({ strength }: Weighed): boolean => strength >= SUPPORTS;
   take(sentences[index - 1], (other) => goesOn(other) || LOOKS_BACK.test(centre.text) || CONCLUDES.test(centre.text));
   if (take(sentences[index + 1], goesOn)) take(sentences[index + 2], goesOn);
+  // A colon promises the list or sentence that follows.
+  const listed = text[end - 1] === ':' ? sentences.filter((each) => each.start > end) : [];
+  for (const [position, each] of listed.entries()) {
+    if (position > 0 && (each.block.kind !== 'item' || each.end - start > LONGEST_REASON)) break;
+    end = each.end;
+  }
   return clipReason(text.slice(start, end));
 }

@@ -62,8 +62,9 @@ export function fixName(issue: number | string): string {
   return `fix:${issue}`;
 }
 
+/** A `#` can also stand in the name of a file. */
 export function withoutPart(ref: string): string {
-  return ref.replace(/#[^#/]*$/, '');
+  return ref.replace(/#[^#/]*$(?<!\.(?:md|mdx|mdc|markdown|rst|adoc|asciidoc|txt))/i, '');
 }
 
 /** A reference as people read it. Every command that takes a reference accepts this form. */

@@ -1,4 +1,5 @@
 import { memoriesCiting } from '../../activities/deduplicate.ts';
+import { familyOf } from '../../activities/family.ts';
 import { FORGETTINGS, writeUnlessForgotten } from '../../activities/guarded.ts';
 import { type Revision, sourceChanges, tasksFor } from '../../activities/source-changes.ts';
 import { byId, unique, uniqueBy } from '../../memory/collections.ts';
@@ -9,7 +10,7 @@ import {
   tombstoneKey,
   wholeSourceKeys,
 } from '../../memory/forgetting.ts';
-import { sourceId } from '../../memory/ids.ts';
+import { extractedId, sourceId } from '../../memory/ids.ts';
 import type { Store } from '../../memory/ports.ts';
 import type { Memory, Source } from '../../memory/records.ts';
 import { isWordingName } from '../../memory/sources/names.ts';
@@ -45,6 +46,21 @@ function erase(source: Source, isTarget: boolean): Erasure {
   return { stored: source, next: { ...source, text, names, mentions: [], finding: null, reading: undefined }, keys };
 }
 
+/** A rename or a rebase leaves the old source behind with its finding, in the same memory but no longer cited. */
+async function formerFindings(store: Store, memories: Memory[], cited: Source[]): Promise<Erasure[]> {
+  const names = new Set(memories.flatMap(namesOf));
+  const former = (await familyOf(store, cited)).filter(
+    (source) => source.finding && !cited.includes(source) && names.has(extractedId(source.ref)),
+  );
+  return former.map((stored) => {
+    const next =
+      stored.presence === 'gone'
+        ? null
+        : { ...stored, finding: null, reading: undefined, names: stored.names.filter((name) => !isWordingName(name)) };
+    return { stored, next, keys: stored.names.filter(isWordingName).map(tombstoneKey.quote) };
+  });
+}
+
 /** Removes the target and leaves its tombstones, in one write. */
 export function purge(store: Store, target: Target): Promise<Purged> {
   return writeUnlessForgotten(store, async (_, forgettings) => {
@@ -56,7 +72,10 @@ export function purge(store: Store, target: Target): Promise<Purged> {
     const cited = await store.sources(
       unique([...targeted.keys(), ...memories.flatMap((memory) => memory.sources.map(sourceId))]),
     );
-    const erasures = cited.map((source) => erase(source, targeted.has(source.id)));
+    const erasures = [
+      ...cited.map((source) => erase(source, targeted.has(source.id))),
+      ...(await formerFindings(store, memories, cited)),
+    ];
     const changes = await sourceChanges(store, erasures);
 
     const ids = memories.map((memory) => memory.id);
@@ -70,7 +89,7 @@ export function purge(store: Store, target: Target): Promise<Purged> {
     return {
       changes: {
         ...changes,
-        remove: ids,
+        remove: [...ids, ...(changes.remove ?? [])],
         removeAmendments: await store.amendments(memories.flatMap(namesOf)),
         tombstones: unique(keys).map((key) => ({ key, date })),
         enqueue: [...(changes.enqueue ?? []), ...tasksFor('index', ids)],

@@ -26,7 +26,7 @@ export async function sourcesByRef({ store, repository }: Brain, ref: string): P
     if (commits.length > 1) throw new BrainError('usage', `${ref} fits several commits. Give more of the hash.`);
     return commits;
   }
-  const name = ref.startsWith('doc:') ? sectionOfName(ref.slice('doc:'.length)) : partOfThreadName(ref);
+  const name = ref.startsWith('doc:') ? sectionOfName(ref.replace(/^doc:(?:\.\/)?/, '')) : partOfThreadName(ref);
   const parts = await store.sourcesByKey([namedKey(name)]);
   return parts.length > 0 ? sortBy(parts, (source) => [source.line ?? 0, source.ref]) : store.sources([sourceId(ref)]);
 }
