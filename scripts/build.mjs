@@ -1,10 +1,12 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 import { build } from 'esbuild';
 
+const require = createRequire(import.meta.url);
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
 /** The licences of bundled packages ask that their notices travel with the code. */
@@ -32,7 +34,7 @@ const SHARED = {
 };
 
 /** Large packages that few commands use. Each is bundled apart, so that the others do not pay to load it. */
-const ON_DEMAND = ['neo4j-driver', 'meilisearch', '@octokit/graphql', '@anthropic-ai/sdk', 'yaml'];
+const ON_DEMAND = ['neo4j-driver', 'meilisearch', '@octokit/graphql', '@anthropic-ai/sdk', 'web-tree-sitter', 'yaml'];
 const vendorFile = (name) => `vendor/${name.match(/\w+/g).join('-')}`;
 const onDemand = {
   name: 'on-demand',
@@ -54,7 +56,14 @@ const bundles = await Promise.all([
     banner: { js: '(function (require, __dirname) {' },
     footer: { js: '})' },
   }),
-  build({ ...SHARED, entryPoints: ON_DEMAND.map((name) => ({ in: name, out: vendorFile(name) })), bundle: true }),
+  build({
+    ...SHARED,
+    entryPoints: ON_DEMAND.map((name) => ({
+      in: name === 'web-tree-sitter' ? require.resolve(name) : name,
+      out: vendorFile(name),
+    })),
+    bundle: true,
+  }),
   build({ ...SHARED, entryPoints: { brain: 'src/cli/launcher.cts' } }),
 ]);
 
@@ -69,6 +78,12 @@ const workflows = await bundleWorkflowCode({
 });
 writeFileSync('dist/workflows.js', workflows.code);
 
+cpSync(require.resolve('web-tree-sitter/web-tree-sitter.wasm'), 'dist/vendor/web-tree-sitter.wasm');
+for (const [, grammar] of readFileSync('src/adapters/symbols/languages.ts', 'utf8').matchAll(/grammar: '(.+?)'/g)) {
+  const name = `tree-sitter-${grammar}.wasm`;
+  cpSync(require.resolve(`@vscode/tree-sitter-wasm/wasm/${name}`), `dist/grammars/${name}`);
+}
+
 // By default V8 would compile each function only when it is first called. The cache must be made under default flags.
 setFlagsFromString('--no-lazy');
 const script = new Script(readFileSync('dist/main.js', 'utf8'));
@@ -80,6 +95,7 @@ writeFileSync(
   'dist/THIRD-PARTY-NOTICES.txt',
   notices([
     'node_modules/@temporalio/workflow',
+    'node_modules/@vscode/tree-sitter-wasm',
     ...bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)),
   ]).join('\n\n---\n\n'),
 );

@@ -1,5 +1,6 @@
 import type { Batch, BuildMode, BuildPlan, BuildRequest, View } from '../memory/build.ts';
 import type { ThreadKind } from '../memory/sources/thread-sources.ts';
+import { verify } from './anchoring/verify.ts';
 import { recordAttempt, recordBuild } from './build-log.ts';
 import { compilePack } from './compile.ts';
 import type { ContextOf, ProjectContext } from './context.ts';
@@ -22,6 +23,7 @@ export interface Activities {
   deduplicate(project: string, done: number): Promise<Batch>;
   extract(project: string, commit: string | null, done: number): Promise<Batch>;
   relate(project: string, done: number): Promise<Batch>;
+  verify(project: string, commits: (string | null)[], full: boolean): Promise<void>;
   compilePack(project: string): Promise<void>;
   indexRecords(project: string, done: number): Promise<Batch>;
   recordBuild(project: string, commit: string | null, derived: BuildMode | null): Promise<void>;
@@ -40,6 +42,7 @@ export function createActivities(contextOf: ContextOf): Activities {
     deduplicate: async (project, done) => deduplicate(await contextOf(project), done),
     extract: async (project, commit, done) => extract(await contextOf(project, [commit]), commit, done),
     relate: async (project, done) => relate(await contextOf(project), done),
+    verify: async (project, commits, full) => verify(await contextOf(project, commits), full),
     compilePack: async (project) => compilePack(await contextOf(project)),
     indexRecords: async (project, done) => indexRecords(await contextOf(project), done),
     recordBuild: async (project, commit, derived) => recordBuild(await contextOf(project), commit, derived),

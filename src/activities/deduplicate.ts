@@ -55,6 +55,10 @@ export async function deduplicate({ store }: ProjectStorage, done: number): Prom
     const enqueue = [
       ...tasksFor('index', [...remove, ...memories.map(({ id }) => id)]),
       ...tasksFor(
+        'verify',
+        memories.filter(({ anchors }) => anchors.length > 0).map(({ id }) => id),
+      ),
+      ...tasksFor(
         'relate',
         reworded.map(({ id }) => id),
       ),

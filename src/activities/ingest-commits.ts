@@ -88,7 +88,9 @@ export async function ingestCommits(context: ProjectContext, view: View, done: n
 
     const upcoming = unread.length === shas.length ? all.slice(done + BATCH_SIZE, done + 2 * BATCH_SIZE) : [];
     const commits = await reader.readCommits(unread, upcoming);
-    const redacted = await redact(commits.flatMap((commit) => [commit.message, commit.changedLines, commit.author]));
+    const redacted = await redact(
+      commits.flatMap((commit) => [commit.message, commit.changedLines.replace(/^[-+]/gm, ''), commit.author]),
+    );
     for (const [index, commit] of commits.entries()) {
       // Git stalls on the next batch unless its pipe is emptied now and then.
       if (index % 16 === 0) await setImmediate();

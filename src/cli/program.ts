@@ -19,12 +19,14 @@ import { scheduleCommand } from './commands/schedule.ts';
 import { showCommand } from './commands/show.ts';
 import { statusCommand } from './commands/status.ts';
 import { supersedeCommand } from './commands/supersede.ts';
+import { whyCommand } from './commands/why.ts';
 import { workerCommand } from './commands/worker.ts';
 import { examples } from './run.ts';
 
 const COMMANDS = [
   buildCommand,
   recallCommand,
+  whyCommand,
   askCommand,
   contextCommand,
   showCommand,

@@ -1,5 +1,6 @@
+import { shortName } from './code/symbols.ts';
 import { sourceId } from './ids.ts';
-import type { Link, LinkType, Memory, Source } from './records.ts';
+import type { Link, LinkType, Memory, Source, Verdict } from './records.ts';
 import { withoutPart } from './sources/names.ts';
 
 function linksFrom(from: string, type: LinkType, targets: string[]): Link[] {
@@ -11,6 +12,23 @@ function fixedPartOf(path: string): string {
   const segments = path.split('/');
   const firstPattern = segments.findIndex((segment) => /[*?{]/.test(segment));
   return firstPattern < 0 ? path : segments.slice(0, firstPattern).join('/') || '.';
+}
+
+/** The path itself, then each folder above it, then the top. */
+export function enclosing(path: string): string[] {
+  const segments = path.split('/');
+  return [...segments.map((_, index) => segments.slice(0, segments.length - index).join('/')), '.'];
+}
+
+export function symbolKey(name: string): string {
+  return `::${shortName(name)}`;
+}
+
+/** The keys under which a store files a verdict: its paths, and the short names of its symbols. */
+export function placeKeysOf({ anchors }: Verdict): string[] {
+  return [
+    ...new Set(anchors.flatMap(({ path, symbol }) => [fixedPartOf(path), ...(symbol ? [symbolKey(symbol)] : [])])),
+  ];
 }
 
 /** The edges that start at a record. Stores keep them, so that they can be walked backwards. */

@@ -1,7 +1,7 @@
-import type { Amendment, Link, LinkType, Memory, MemoryKind, Project, Source, Tombstone } from './records.ts';
+import type { Amendment, Link, LinkType, Memory, MemoryKind, Project, Source, Tombstone, Verdict } from './records.ts';
 
 /** The pipeline steps that a stored record can wait for. */
-export const STEPS = ['deduplicate', 'index', 'extract', 'relate'] as const;
+export const STEPS = ['deduplicate', 'index', 'extract', 'relate', 'verify'] as const;
 export type Step = (typeof STEPS)[number];
 
 export interface Task {
@@ -21,12 +21,14 @@ export interface QueuedTask extends Task {
 export interface Changes {
   /** Write only if this state key still holds this value (null: unset), compared as JSON. */
   guard?: { key: string; value: unknown };
-  /** Ids of sources and memories, removed with their keys, aliases and outgoing links. Amendments stay. */
+  /** Ids of sources and memories, removed with their keys, aliases, verdicts and outgoing links. Amendments stay. */
   remove?: string[];
   /** Each replaces the source of its id, with its `keysOf` and `linksOf`. */
   sources?: Source[];
   /** Each replaces the memory of its id, with its aliases and `linksOf`. An alias goes to its latest claimant. */
   memories?: Memory[];
+  /** Each replaces the verdict of its memory, with its `placeKeysOf`. */
+  verdicts?: Verdict[];
   /** Each replaces the amendment of its memory and type. */
   amendments?: Amendment[];
   removeAmendments?: Pick<Amendment, 'memoryId' | 'type'>[];
@@ -78,6 +80,9 @@ export interface Store {
   /** Ids of sources and memories, and aliases, that start with `prefix` and sort after `after`, ascending. */
   ids(range: { prefix?: string; after?: string; limit: number }): Promise<string[]>;
   linksTo(type: LinkType, targets: string[]): Promise<Link[]>;
+  verdicts(memoryIds: string[]): Promise<Verdict[]>;
+  /** The verdicts, each once, for which `placeKeysOf` gives any of these keys. */
+  verdictsAt(keys: string[]): Promise<Verdict[]>;
   /** Those of the given memories, or all of them. */
   amendments(memoryIds?: string[]): Promise<Amendment[]>;
   tombstones(): Promise<Tombstone[]>;

@@ -12,11 +12,24 @@ export type Origin = 'rule' | 'model' | 'agent' | 'person';
 export type Stage = 'accepted' | 'proposed' | 'rejected' | 'deprecated' | 'superseded';
 
 /** A directory, glob or file, or a symbol in a file. */
-export interface Anchor {
+export interface Place {
   path: string;
   symbol: string | null;
-  /** Identifies the content, so that the anchor can follow a rename or a move. */
+}
+
+export interface Anchor extends Place {
+  /** The commit at which it was named so, from which it is followed through renames and moves. */
   fingerprint: string | null;
+}
+
+/** Where a memory's anchors are at one commit. Verification writes it, and can always make it again. */
+export interface Verdict {
+  /** The memory's. */
+  id: string;
+  commit: string;
+  anchors: Place[];
+  /** For a decision, a sample of the marks that its commit added, by which its code is found. */
+  marks: number[];
 }
 
 export interface Evidence {

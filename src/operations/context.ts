@@ -4,12 +4,12 @@ import { namedCodeTerms } from '../memory/extraction/code-terms.ts';
 import { anchorsAt } from '../memory/sources/finding.ts';
 import { estimateTokens } from '../memory/text.ts';
 import { PLAIN } from '../memory/wording.ts';
-import { parseAnchor } from './anchors.ts';
 import { labels, text, wholeNumber } from './fields.ts';
 import { defineOperation } from './operation.ts';
 import { anchoredAt } from './reading/anchored.ts';
 import { queryTerms, search } from './reading/search.ts';
 import { asHit, type Hit, hitsText, type Recalled, recalled } from './recall.ts';
+import { resolvePlace } from './resolve-place.ts';
 
 const CONSIDERED = 24;
 const MOST_ANCHORED = 4;
@@ -29,11 +29,12 @@ export const context = defineOperation({
 
   async run(session, { task, at, budget }): Promise<Recalled> {
     const brain = await session.open('read');
-    const terms = queryTerms(task.replace(OPENING_VERB, ''));
-    const given = at.map((place) => parseAnchor(brain, session.host.directory, place));
+    const topic = task.replace(OPENING_VERB, '');
+    const terms = queryTerms(topic);
+    const given = await Promise.all(at.map((place) => resolvePlace(brain, session.host.directory, place)));
     const [anchored, matches] = await Promise.all([
       anchoredAt(brain, [...given, ...anchorsAt(namedCodeTerms(task).filter((term) => /[./]/.test(term)))]),
-      search(brain, terms, CONSIDERED),
+      search(brain, topic, CONSIDERED),
     ]);
     const best = Math.max(0, ...matches.map(({ coverage }) => coverage));
     const weakest = Math.max(WEAKEST_HIT.coverage, best * WEAKEST_HIT.shareOfBest);

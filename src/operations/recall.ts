@@ -4,12 +4,12 @@ import { uniqueBy } from '../memory/collections.ts';
 import { type Item, isMemory } from '../memory/items.ts';
 import { excerptFor } from '../memory/search/excerpt.ts';
 import { hitText, type Styles } from '../memory/wording.ts';
-import { parseAnchor } from './anchors.ts';
 import { labels, text, wholeNumber } from './fields.ts';
 import { defineOperation } from './operation.ts';
 import { anchoredAt } from './reading/anchored.ts';
 import { keptMemories, openThreads } from './reading/kept.ts';
 import { queryTerms, search } from './reading/search.ts';
+import { resolvePlace } from './resolve-place.ts';
 import type { Brain } from './session.ts';
 
 /** A hit that covers less of the query than this shares a word with it and no more. */
@@ -68,11 +68,8 @@ export const recall = defineOperation({
     }
     const terms = queryTerms(query);
     const [anchored, matches] = await Promise.all([
-      anchoredAt(
-        brain,
-        at.map((place) => parseAnchor(brain, session.host.directory, place)),
-      ),
-      search(brain, terms, limit),
+      anchoredAt(brain, await Promise.all(at.map((place) => resolvePlace(brain, session.host.directory, place)))),
+      search(brain, query, limit),
     ]);
     const found = matches.map(({ item }) => item);
     const isAnchored = (item: Item): boolean => anchored.some(({ id }) => id === item.id);

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { writeUnlessForgotten } from '../activities/guarded.ts';
-import { unique, uniqueBy } from '../memory/collections.ts';
+import { unique } from '../memory/collections.ts';
 import { BrainError } from '../memory/errors.ts';
 import { namedCodeTerms } from '../memory/extraction/code-terms.ts';
 import { splitSentences } from '../memory/extraction/sentences.ts';
@@ -10,8 +10,8 @@ import { rememberedId } from '../memory/ids.ts';
 import type { Item } from '../memory/items.ts';
 import { type Anchor, MEMORY_KINDS, type Memory } from '../memory/records.ts';
 import { collapseWhitespace, truncate } from '../memory/text.ts';
-import { parseAnchor } from './anchors.ts';
 import { redacted } from './asserting/amend.ts';
+import { anchorsFor } from './asserting/anchors-for.ts';
 import { catchUpIndex } from './asserting/catch-up.ts';
 import { choice, labels, text, wholeNumber } from './fields.ts';
 import { defineOperation } from './operation.ts';
@@ -50,6 +50,7 @@ function restated(stored: Memory, said: Memory, given: z.output<typeof input>): 
     ...voice,
     date: stored.date,
     scope: stored.scope,
+    anchors: stored.anchors,
     kind: given.kind ?? stored.kind,
     importance: given.importance ?? stored.importance,
     tags: unique([...stored.tags, ...said.tags]),
@@ -68,8 +69,7 @@ export const remember = defineOperation({
     if (!words)
       throw new BrainError('usage', 'There is nothing to remember: the text is empty, or all of it is private.');
     const brain = await session.open('write');
-    const places = labelled.slice(given.tags.length).map((place) => parseAnchor(brain, session.host.directory, place));
-    const anchors = uniqueBy(places, ({ path, symbol }) => `${path}::${symbol}`);
+    const anchors = await anchorsFor(session, brain, labelled.slice(given.tags.length), words);
     const kind = given.kind ?? 'fact';
     const flat = collapseWhitespace(words);
     const said: Omit<Memory, 'id'> = {
@@ -101,7 +101,7 @@ export const remember = defineOperation({
     };
 
     const { memory, created } = await writeUnlessForgotten(brain.store, async (forgotten) => {
-      const { id, stored } = await placeFor(brain, forgotten, words, anchors);
+      const { id, stored } = await placeFor(brain, forgotten, words, given.at.length > 0 ? anchors : []);
       if (!stored && actor.origin === 'agent' && forgotten.has(tombstoneKey.remembered(words))) {
         throw new BrainError('conflict', 'A person chose to forget this, and only a person can add it again.');
       }
@@ -113,6 +113,7 @@ export const remember = defineOperation({
             enqueue: [
               { step: 'index' as const, id },
               { step: 'relate' as const, id, priority: 1 },
+              ...(anchors.length > 0 ? [{ step: 'verify' as const, id }] : []),
             ],
           };
       return { changes, result: { memory, created: !stored } };

@@ -13,7 +13,7 @@ import { findRecord, isSource } from './reading/lookup.ts';
 import type { Brain } from './session.ts';
 
 /** The stored commits, pull requests, issues and comments that these sources are linked to, in either direction. */
-async function linkedRefs({ store }: Brain, sources: Source[]): Promise<string[]> {
+export async function linkedRefs({ store }: Brain, sources: Source[]): Promise<string[]> {
   const ids = sources.map(({ id }) => id);
   const inward = await Promise.all(
     (['closes', 'merges', 'comments-on'] as const).map((type) => store.linksTo(type, ids)),

@@ -69,7 +69,7 @@ export const status = defineOperation({
       readFailures(store),
       store.amendments(),
     ]);
-    const { extract = 0, relate = 0, ...queued } = counts.queued;
+    const { extract = 0, relate = 0, verify: _unverified, ...queued } = counts.queued;
     const open = await itemsById(
       brain,
       unique(amendments.filter(({ type }) => type.endsWith('-proposed')).map(({ memoryId }) => memoryId)),

@@ -42,6 +42,12 @@ export async function build(activities: Activities, runJob: RunJob, request: Bui
       await digest();
     }
   }
+  if (hasDerived())
+    await activities.verify(
+      project,
+      views.map((view) => view.commit),
+      request.full,
+    );
   await activities.recordBuild(project, commit, hasDerived() ? mode : null);
   return { commit, ...tally };
 }

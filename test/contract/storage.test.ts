@@ -100,6 +100,15 @@ describe('store', () => {
     expect([await store.memories(['old']), await store.linksTo('evidence', [a.id])]).toEqual([[], []]);
   });
 
+  test('a verdict is found at its paths and symbols, and goes with its memory', async () => {
+    const verdictAt = (path) => ({ id: 'm1', commit: 'c', anchors: [{ path, symbol: 'A.send' }], marks: [1] });
+    await store.write({ memories: [memory('m1')], verdicts: [verdictAt('a.ts')] });
+    await store.write({ memories: [memory('m1')], verdicts: [verdictAt('b.ts')] });
+    expect([await store.verdictsAt(['a.ts']), await store.verdictsAt(['b.ts', '::send'])]).toEqual([[], [verdictAt('b.ts')]]);
+    await store.write({ remove: ['m1'] });
+    expect([await store.verdicts(['m1']), await store.verdictsAt(['::send'])]).toEqual([[], []]);
+  });
+
   test('an alias goes to its latest claimant', async () => {
     await store.write({ memories: [memory('m1', { aliases: ['old'] })] });
     await store.write({ memories: [memory('m2', { aliases: ['old'] })] });

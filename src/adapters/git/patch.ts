@@ -20,7 +20,7 @@ export interface Patch {
   paths: string[];
   /** The blobs that the diff compares. */
   blobs: string[];
-  /** A sample of the lines that were added or removed, with the names of the functions that they are in. */
+  /** A sample of the lines that were added or removed, each after its sign, with the names of the functions that they are in. */
   changedLines: string;
 }
 
@@ -52,7 +52,7 @@ function sampleOf(output: Buffer, from: number, share: number, filter: DiffFilte
     }
     start = next;
   }
-  return sample.replace(/\n(?:@@ [^@]*@@|[-+]|\\.*)/g, '\n');
+  return sample.replace(/\n(?:@@ [^@]*@@|\\.*)/g, '\n');
 }
 
 export function parsePatch(output: Buffer, filter: DiffFilter): Patch {

@@ -78,3 +78,9 @@ export async function missingObjects({ directory }: Repository, commits: string[
   const lines = await gitLines(directory, args, { input: `${commits.join('\n')}\n` });
   return new Set(lines.filter((line) => line.startsWith('?')).map((line) => line.slice(1)));
 }
+
+/** Those of the commits that this clone has. */
+export async function presentCommits({ directory }: Repository, commits: string[]): Promise<string[]> {
+  const args = ['rev-list', '--no-walk', '--reverse', '--ignore-missing', '--missing=allow-any', '--stdin'];
+  return commits.length > 0 ? gitLines(directory, args, { input: `${commits.join('\n')}\n` }) : [];
+}

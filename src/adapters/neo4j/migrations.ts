@@ -19,6 +19,7 @@ const MIGRATIONS: readonly string[][] = [
     unique('alias_id', 'Alias', 'project', 'id'),
     unique('name_key', 'Name', 'project', 'key'),
     unique('path_id', 'Path', 'project', 'id'),
+    unique('verdict_id', 'Verdict', 'project', 'id'),
     unique('amendment_key', 'Amendment', 'project', 'memoryId', 'type'),
     unique('tombstone_key', 'Tombstone', 'project', 'key'),
     unique('state_key', 'State', 'project', 'key'),
@@ -32,6 +33,7 @@ const MIGRATIONS: readonly string[][] = [
     index('queued_to_deduplicate', 'Record', 'project', 'deduplicateTicket'),
     index('queued_to_extract', 'Record', 'project', 'extractTicket'),
     index('queued_to_relate', 'Record', 'project', 'relateTicket'),
+    index('queued_to_verify', 'Record', 'project', 'verifyTicket'),
     'CALL db.awaitIndexes(300)',
   ],
 ];

@@ -81,6 +81,10 @@ export function neo4jStore(graph: Graph, project: string): Store {
       );
     },
 
+    verdicts: (ids) => eachOf(ids, 'MATCH (n:Verdict {project: $project, id: value})'),
+
+    verdictsAt: (keys) => eachOf(keys, 'MATCH (:Path {project: $project, id: value})<-[:FOUND_AT]-(n) WITH DISTINCT n'),
+
     amendments: (memoryIds) =>
       memoryIds
         ? eachOf(memoryIds, 'MATCH (n:Amendment {project: $project, memoryId: value})')

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../memory/collections.ts';
 import { keysOf } from '../../memory/keys.ts';
-import { linksOf } from '../../memory/links.ts';
+import { linksOf, placeKeysOf } from '../../memory/links.ts';
 import { type Changes, layerOf, STEPS } from '../../memory/ports.ts';
 import type { Memory, Source } from '../../memory/records.ts';
 import type { Graph, Parameters, Run } from './graph.ts';
@@ -68,6 +68,19 @@ async function writeRecords(forEach: ForEach, { remove = [], sources = [], memor
        WITH row, target UNWIND row.from AS id MATCH (r:Record {project: $project, id: id}) CREATE (r)-[:${type}]->(target)`,
     );
   }
+}
+
+async function writeVerdicts(forEach: ForEach, { remove = [], verdicts = [] }: Changes): Promise<void> {
+  await forEach(
+    [...remove, ...verdicts.map(({ id }) => id)].map((id) => ({ id })),
+    `MATCH (v:Verdict {project: $project, id: row.id}) WITH v, [(v)-->(n) | n] AS places DETACH DELETE v
+     WITH places UNWIND places AS n WITH DISTINCT n WHERE NOT (n)--() DELETE n`,
+  );
+  await forEach(
+    verdicts.map((verdict) => ({ id: verdict.id, json: JSON.stringify(verdict), keys: placeKeysOf(verdict) })),
+    `CREATE (v:Verdict {project: $project, id: row.id, json: row.json})
+     FOREACH (key IN row.keys | MERGE (n:Path {project: $project, id: key}) CREATE (v)-[:FOUND_AT]->(n))`,
+  );
 }
 
 async function writeAssertions(forEach: ForEach, changes: Changes): Promise<void> {
@@ -139,6 +152,7 @@ export function writeChanges(graph: Graph, project: string, changes: Changes): P
       if (rows.length > 0) await run(`UNWIND $rows AS row ${cypher}`, { project, rows });
     };
     await writeRecords(forEach, changes);
+    await writeVerdicts(forEach, changes);
     await writeAssertions(forEach, changes);
     await writeProgress(forEach, changes, firstTicket);
     return true;

@@ -72,6 +72,14 @@ export function sqliteStore(database: Database): Store {
         )
         .map((link) => ({ ...link })),
 
+    verdicts: async (ids) => database.documents(`SELECT json FROM verdicts WHERE id ${IN_LIST}`, JSON.stringify(ids)),
+
+    verdictsAt: async (keys) =>
+      database.documents(
+        `SELECT json FROM verdicts WHERE id IN (SELECT verdict_id FROM verdict_keys WHERE key ${IN_LIST})`,
+        JSON.stringify(keys),
+      ),
+
     amendments: async (memoryIds) =>
       memoryIds
         ? database.documents(`SELECT json FROM amendments WHERE memory_id ${IN_LIST}`, JSON.stringify(memoryIds))

@@ -1,7 +1,7 @@
 import { keysOf } from '../../memory/keys.ts';
-import { linksOf } from '../../memory/links.ts';
+import { linksOf, placeKeysOf } from '../../memory/links.ts';
 import { type Changes, layerOf } from '../../memory/ports.ts';
-import type { Memory, Source } from '../../memory/records.ts';
+import type { Memory, Source, Verdict } from '../../memory/records.ts';
 import { type Database, IN_LIST } from './database.ts';
 
 export function readState<Value>(database: Database, key: string): Value | null {
@@ -49,6 +49,25 @@ function writeRecords(database: Database, { remove = [], sources = [], memories 
   }
 }
 
+function writeVerdicts(database: Database, { remove = [], verdicts = [] }: Changes): void {
+  const ids = JSON.stringify([...remove, ...verdicts.map(({ id }) => id)]);
+  for (const old of database.documents<Verdict>(`DELETE FROM verdicts WHERE id ${IN_LIST} RETURNING json`, ids)) {
+    database.run(
+      `DELETE FROM verdict_keys WHERE key ${IN_LIST} AND verdict_id = ?`,
+      JSON.stringify(placeKeysOf(old)),
+      old.id,
+    );
+  }
+  for (const verdict of verdicts) {
+    database.run('REPLACE INTO verdicts VALUES (?, ?)', verdict.id, JSON.stringify(verdict));
+    database.run(
+      'REPLACE INTO verdict_keys SELECT value, ? FROM json_each(?)',
+      verdict.id,
+      JSON.stringify(placeKeysOf(verdict)),
+    );
+  }
+}
+
 function writeAssertions(database: Database, changes: Changes): void {
   for (const { memoryId, type } of changes.removeAmendments ?? []) {
     database.run('DELETE FROM amendments WHERE memory_id = ? AND type = ?', memoryId, type);
@@ -79,6 +98,7 @@ export function writeChanges(database: Database, changes: Changes): boolean {
     const { guard } = changes;
     if (guard && JSON.stringify(readState(database, guard.key)) !== JSON.stringify(guard.value)) return false;
     writeRecords(database, changes);
+    writeVerdicts(database, changes);
     writeAssertions(database, changes);
     writeProgress(database, changes);
     return true;

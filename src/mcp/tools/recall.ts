@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { PLAIN } from '../../memory/wording.ts';
 import { perform } from '../../operations/operation.ts';
 import { hitsText, recall } from '../../operations/recall.ts';
+import { explanationText, why } from '../../operations/why.ts';
 import { defineTool, described } from '../tool.ts';
 
 export const recallTool = defineTool({
@@ -11,10 +12,14 @@ export const recallTool = defineTool({
   annotations: { readOnlyHint: true, openWorldHint: false },
   input: z.object({
     query: z.optional(described(z.string(), 'A question or task')),
-    at: z.optional(described(z.string(), 'A file path, to get what is recorded about it')),
+    at: z.optional(described(z.string(), 'A file or file::Symbol, to get why it is as it is')),
   }),
 
   async answer(session, { query, at }) {
+    if (at && !query?.trim()) {
+      const explained = await perform(why, session, { at });
+      return [explained.note, explanationText(explained, PLAIN)].filter(Boolean).join('\n');
+    }
     const { hits, note } = await perform(recall, session, { query, at: at ? [at] : [] });
     return [note, hitsText(hits, PLAIN)].filter(Boolean).join('\n');
   },

@@ -11,18 +11,25 @@ export function namesOf(memory: Pick<Memory, 'id' | 'aliases'>): string[] {
 }
 
 async function amendedItems(brain: Brain, memories: Memory[]): Promise<{ items: Item[]; amendments: Amendment[] }> {
-  const amendments = memories.length > 0 ? await brain.store.amendments(memories.flatMap(namesOf)) : [];
+  if (memories.length === 0) return { items: [], amendments: [] };
+  const { store } = brain;
+  const [amendments, verdicts] = await Promise.all([
+    store.amendments(memories.flatMap(namesOf)),
+    store.verdicts(memories.map(({ id }) => id)),
+  ]);
+  const anchorsNow = new Map(verdicts.map(({ id, anchors }) => [id, anchors]));
   const byMemory = groupBy(amendments, (each) => [each.memoryId]);
   const branch = brain.branch();
   return {
     amendments,
-    items: memories.map((memory) =>
-      memoryItem(
+    items: memories.map((memory) => {
+      const item = memoryItem(
         memory,
         namesOf(memory).flatMap((name) => byMemory.get(name) ?? []),
         branch,
-      ),
-    ),
+      );
+      return { ...item, anchors: anchorsNow.get(memory.id) ?? item.anchors };
+    }),
   };
 }
 

@@ -1,11 +1,15 @@
 import { entriesOf, isIndexIncomplete } from '../../activities/index-records.ts';
+import { shortName } from '../../memory/code/symbols.ts';
 import { byId, groupBy, unique, uniqueBy } from '../../memory/collections.ts';
 import { BrainError } from '../../memory/errors.ts';
+import { namedCodeTerms } from '../../memory/extraction/code-terms.ts';
 import { type Item, sourceItem } from '../../memory/items.ts';
-import type { Candidates } from '../../memory/ports.ts';
+import { symbolKey } from '../../memory/links.ts';
+import type { Candidates, IndexEntry } from '../../memory/ports.ts';
+import type { Verdict } from '../../memory/records.ts';
 import { rank } from '../../memory/search/ranking.ts';
 import { type Relevance, scoreCandidates } from '../../memory/search/relevance.ts';
-import { tokenize } from '../../memory/search/tokenize.ts';
+import { termsOf, tokenize } from '../../memory/search/tokenize.ts';
 import type { Brain } from '../session.ts';
 import { itemsOf, successorsOf } from './items.ts';
 
@@ -24,12 +28,28 @@ export function queryTerms(query: string): string[] {
   return unique(tokenize(query)).slice(0, MOST_QUERY_TERMS);
 }
 
+/** The decisions whose code now lives in a symbol that the query names, each as if its title named it too. */
+async function entriesAtSymbols({ store }: Brain, query: string): Promise<IndexEntry[]> {
+  const names = namedCodeTerms(query).map((term) => shortName(term.replaceAll('::', '.')));
+  const verdicts =
+    names.length > 0
+      ? byId((await store.verdictsAt(names.map(symbolKey))).slice(0, FEWEST_CANDIDATES))
+      : new Map<string, Verdict>();
+  return (await entriesOf(store, [...verdicts.keys()])).map((entry) => {
+    const named = names.filter((name) =>
+      verdicts.get(entry.id)?.anchors.some(({ symbol }) => symbol && shortName(symbol) === name),
+    );
+    return { ...entry, title: `${entry.title} ${termsOf(named.join(' '))}` };
+  });
+}
+
 /** A memory can be recalled as soon as it is acknowledged, whether or not the index has caught up. */
-async function candidatesFor(brain: Brain, terms: string[], limit: number): Promise<Candidates> {
+async function candidatesFor(brain: Brain, query: string, terms: string[], limit: number): Promise<Candidates> {
   const { store, index } = brain;
   // The queue is read first: a record that leaves it in between is in the index by then.
   const waiting = await store.queued('index', UNINDEXED_READ);
-  const [indexed, unindexed] = await Promise.all([
+  const [atSymbols, indexed, unindexed] = await Promise.all([
+    entriesAtSymbols(brain, query),
     index.candidates(terms, limit),
     entriesOf(
       store,
@@ -39,7 +59,7 @@ async function candidatesFor(brain: Brain, terms: string[], limit: number): Prom
   if (indexed.entries.length === 0 && (await isIndexIncomplete(brain))) {
     throw new BrainError('failure', 'The search index has lost records that are stored. Run `brain reindex`.');
   }
-  return { ...indexed, entries: uniqueBy([...unindexed, ...indexed.entries], (entry) => entry.id) };
+  return { ...indexed, entries: uniqueBy([...atSymbols, ...unindexed, ...indexed.entries], (entry) => entry.id) };
 }
 
 /** For each id, what a reader gets: a source that is evidence gives way to its memory. */
@@ -71,9 +91,10 @@ async function withSuccessors(brain: Brain, matches: Match[], limit: number): Pr
   return uniqueBy((await Promise.all(chains)).flat(), ({ item }) => item.id).slice(0, limit);
 }
 
-export async function search(brain: Brain, terms: string[], limit: number): Promise<Match[]> {
+export async function search(brain: Brain, query: string, limit: number): Promise<Match[]> {
+  const terms = queryTerms(query);
   if (terms.length === 0) return [];
-  const candidates = await candidatesFor(brain, terms, Math.max(FEWEST_CANDIDATES, limit * 4));
+  const candidates = await candidatesFor(brain, query, terms, Math.max(FEWEST_CANDIDATES, limit * 4));
   // Several entries can stand for one hit, and status and age reorder the rest.
   const relevant: Relevance[] = scoreCandidates(terms, candidates).slice(0, Math.max(40, limit * 4));
   const itemsAt = await itemsFor(

@@ -1,0 +1,100 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type SymbolCache, Tree } from '../src/activities/anchoring/tree.ts';
+import { treeChanges } from '../src/adapters/git/changes.ts';
+import { findRepository } from '../src/adapters/git/repository.ts';
+import { type Located, type ParsedFile, symbolFollower } from '../src/memory/code/follow.ts';
+import { shortName, signatureOf } from '../src/memory/code/symbols.ts';
+import { groupBy } from '../src/memory/collections.ts';
+import { printTable, readJsonLines, requireArguments } from './support/harness.ts';
+
+interface Method {
+  path: string;
+  container: string;
+  name: string;
+  params: string;
+}
+
+interface Case {
+  repo: string;
+  commit: string;
+  parent: string;
+  changes: string[];
+  before: Method;
+  after: Method;
+}
+
+const [data = '', clones = ''] = requireArguments('bench/method-history.ts METHOD_HISTORY_DATA FOLDER_OF_CLONES', 2);
+
+function fits({ path, symbol }: Located, { container, name, ...method }: Method): boolean {
+  return (
+    path === method.path && shortName(symbol.name) === name && `.${symbol.name}`.includes(`.${shortName(container)}.`)
+  );
+}
+
+/** Of overloads, the one whose declaration names the most of the parameter types, and has as many parameters. */
+function find(files: ParsedFile[], method: Method): Located | undefined {
+  const { lines = [], symbols = [] } = files.find(({ path }) => path === method.path) ?? {};
+  const types = method.params.split(', ').filter(Boolean);
+  const score = ({ symbol }: Located): number => {
+    const given = /\((.*)\)/.exec(signatureOf(lines, symbol))?.[1]?.split(',').filter(Boolean) ?? [];
+    return (
+      types.filter((type, index) => given[index]?.includes(`${type} `)).length - Math.abs(given.length - types.length)
+    );
+  };
+  return symbols
+    .map((symbol) => ({ path: method.path, symbol }))
+    .filter((each) => fits(each, method))
+    .sort((a, b) => score(b) - score(a))[0];
+}
+
+const outcomes: { kind: string; isRight: boolean }[] = [];
+let skipped = 0;
+for (const cases of groupBy(readJsonLines<Case>(join(data, 'cases.jsonl')), ({ commit, parent }) => [
+  commit + parent,
+]).values()) {
+  const [{ repo, commit, parent }] = cases as [Case];
+  const folder = join(clones, repo.split('/')[1] ?? '');
+  const repository = existsSync(folder) ? await findRepository(folder) : null;
+  if (!repository) {
+    skipped += cases.length;
+    continue;
+  }
+  const { paths, renames } = await treeChanges(repository, parent, commit);
+  const cache: SymbolCache = {};
+  const filesAt = async (at: string): Promise<ParsedFile[]> =>
+    (await Tree.at(repository, at, () => 'read')).parsedFiles(paths, cache);
+  const [before, after] = [await filesAt(parent), await filesAt(commit)];
+  const follow = symbolFollower(before, after, renames);
+  for (const each of cases) {
+    const old = find(before, each.before);
+    const next = old && follow(old);
+    const isRight = Boolean(next && fits(next, each.after));
+    outcomes.push({
+      kind: each.changes.some((change) => change !== 'file-move') ? 'Renames and method moves' : 'File moves',
+      isRight,
+    });
+    if (!isRight)
+      console.error(
+        `${repo} ${commit.slice(0, 8)} ${each.before.name} ${each.changes}: ${old ? (next?.symbol.name ?? 'lost') : 'not parsed'}`,
+      );
+
+    // With its true successor taken out, the method has been deleted, among all that the real commit changed.
+    const successor = find(after, each.after)?.symbol;
+    if (!old || !successor) continue;
+    const without = after.map((file) => ({ ...file, symbols: file.symbols.filter((symbol) => symbol !== successor) }));
+    outcomes.push({
+      kind: 'Successor removed, and none named',
+      isRight: symbolFollower(before, without, renames)(old) === null,
+    });
+  }
+}
+
+printTable(
+  [...groupBy(outcomes, ({ kind }) => [kind])].map(([kind, some]) => ({
+    Cases: kind,
+    Right: some.filter(({ isRight }) => isRight).length,
+    Of: some.length,
+  })),
+);
+if (skipped > 0) console.log(`${skipped} cases were left out, as their repositories are not in ${clones}.`);

@@ -1,0 +1,132 @@
+import * as z from 'zod/mini';
+import { findWord } from '../adapters/git/changes.ts';
+import { languageOf } from '../adapters/symbols/languages.ts';
+import { shortName, signatureOf } from '../memory/code/symbols.ts';
+import { sortBy } from '../memory/collections.ts';
+import { BrainError } from '../memory/errors.ts';
+import { touchesOnlySupport } from '../memory/extraction/change-kinds.ts';
+import { sourceId } from '../memory/ids.ts';
+import type { Item } from '../memory/items.ts';
+import type { Place } from '../memory/records.ts';
+import { shortRef } from '../memory/sources/names.ts';
+import { truncate } from '../memory/text.ts';
+import { hitText, type Styles } from '../memory/wording.ts';
+import { redacted } from './asserting/amend.ts';
+import { label, wholeNumber } from './fields.ts';
+import { defineOperation } from './operation.ts';
+import { anchoredAt } from './reading/anchored.ts';
+import { CodeReader } from './reading/code.ts';
+import { type Recalled, recalled } from './recall.ts';
+import { resolvePlace } from './resolve-place.ts';
+import type { Brain } from './session.ts';
+import { linkedRefs } from './show.ts';
+
+const MOST_CALLERS = 6;
+const MOST_CHANGES = 4;
+const CHAIN = ['issue', 'pr', 'commit'];
+
+export interface Explained extends Recalled, Place {
+  hits: (Item & { chain: string[] })[];
+  signature: string | null;
+  /** As `path:line`. They are found by name, so some may call a namesake. */
+  callers: string[];
+  changes: { source: string; date: string; title: string }[];
+}
+
+async function codeOf(
+  { repository, store }: Brain,
+  { path, symbol }: Place,
+): Promise<Pick<Explained, 'signature' | 'callers'>> {
+  if (!repository || !symbol) return { signature: null, callers: [] };
+  const name = shortName(symbol);
+  const [file, uses] = await Promise.all([
+    new CodeReader(repository, store).parse(path),
+    findWord(repository, name, languageOf(path)?.extensions ?? ['none']),
+  ]);
+  const declared = file?.symbols.find((each) => each.name === symbol);
+  if (!file || !declared) return { signature: null, callers: [] };
+  const isUse = ({ path: at, line, text }: (typeof uses)[number]): boolean =>
+    !(at === path && line >= declared.from && line <= declared.to) &&
+    !/^\s*(?:\/\/|\/?\*|#|import\b|from\b|use\b|export \{)/.test(text);
+  const callers = sortBy(uses.filter(isUse), (use) => [touchesOnlySupport([use.path]), !use.text.includes(`${name}(`)]);
+  const [signature = ''] = await redacted([signatureOf(file.lines, declared)]);
+  return {
+    signature: truncate(signature, 300),
+    callers: callers.slice(0, MOST_CALLERS).map((use) => `${use.path}:${use.line}`),
+  };
+}
+
+/** For a symbol, the commits to its file whose diffs name it, if only as the function that a hunk is in. */
+async function changesOf({ store }: Brain, { path, symbol }: Place): Promise<Explained['changes']> {
+  const sources = await store.sources((await store.linksTo('touches', [path])).map(({ from }) => from));
+  const commits = sources.filter(
+    ({ kind, codeTerms }) => kind === 'commit' && (!symbol || codeTerms.includes(shortName(symbol))),
+  );
+  return sortBy(commits, ({ date, ref }) => [date, ref])
+    .slice(-MOST_CHANGES)
+    .reverse()
+    .map(({ ref, date, title }) => ({ source: ref, date, title }));
+}
+
+/** From the issue through the pull request to the commit. */
+async function chainOf(brain: Brain, { sources }: Item): Promise<string[]> {
+  const linked = await linkedRefs(brain, await brain.store.sources(sources.map(sourceId)));
+  const pulls = await brain.store.sources(linked.filter((ref) => /^pr:\d+$/.test(ref)).map(sourceId));
+  const threads = [...linked, ...(pulls.length > 0 ? await linkedRefs(brain, pulls) : [])].filter((ref) =>
+    /^(?:pr|issue):\d+$/.test(ref),
+  );
+  return sortBy(new Set([...sources, ...threads]), (ref) => [CHAIN.indexOf(ref.split(':')[0] ?? '')]);
+}
+
+export const why = defineOperation({
+  name: 'why',
+  input: z.object({ at: label, limit: z._default(wholeNumber(1, 200), 8) }),
+
+  async run(session, { at, limit }): Promise<Explained> {
+    const brain = await session.open('read');
+    const { problem, ...place } = await resolvePlace(brain, session.host.directory, at);
+    const [anchored, code, changes] = await Promise.all([
+      anchoredAt(brain, [place]),
+      codeOf(brain, place),
+      changesOf(brain, place),
+    ]);
+    // Code that is gone can still be asked about, if something is recorded of it.
+    const isRecorded =
+      changes.length > 0 ||
+      anchored.some(({ anchors }) =>
+        anchors.some(({ path, symbol }) => path === place.path && symbol === place.symbol),
+      );
+    if (problem?.isLikelyTypo && !isRecorded) throw new BrainError('usage', problem.message);
+    const hits = await Promise.all(
+      anchored.slice(0, limit).map(async (item) => ({ ...item, chain: await chainOf(brain, item) })),
+    );
+    const { answered, note } = await recalled(brain, hits, hits.length > 0);
+    return {
+      ...place,
+      hits,
+      answered,
+      note: [problem?.message, note].filter(Boolean).join(' ') || null,
+      ...code,
+      changes,
+    };
+  },
+});
+
+export function explanationText(
+  { path, symbol, signature, callers, changes, hits }: Explained,
+  styles: Styles,
+): string {
+  const chainLine = (chain: string[]): string[] =>
+    chain.length > 1 ? [styles.faint(`  ${chain.slice(0, 6).map(shortRef).join(' > ')}`)] : [];
+  return [
+    styles.title(symbol ? `${path}::${symbol}` : path),
+    ...(signature ? [`  ${signature}`] : []),
+    ...hits.flatMap((hit) => [hitText(hit, styles), ...chainLine(hit.chain)]),
+    ...(callers.length > 0 ? [`${styles.faint('Likely callers:')} ${callers.join(', ')}`] : []),
+    ...(changes.length > 0 ? [styles.faint('Recent changes:')] : []),
+    ...changes.map(
+      ({ source, date, title }) =>
+        `  ${date.slice(0, 10)} ${truncate(title, 100)} ${styles.faint(`(${shortRef(source)})`)}`,
+    ),
+  ].join('\n');
+}
