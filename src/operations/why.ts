@@ -75,7 +75,9 @@ async function chainOf(brain: Brain, { sources }: Item): Promise<string[]> {
   const threads = [...linked, ...(pulls.length > 0 ? await linkedRefs(brain, pulls) : [])].filter((ref) =>
     /^(?:pr|issue):\d+$/.test(ref),
   );
-  return sortBy(new Set([...sources, ...threads]), (ref) => [CHAIN.indexOf(ref.split(':')[0] ?? '')]);
+  return sortBy(new Set([...sources, ...threads].filter((ref) => !ref.startsWith('doc:'))), (ref) => [
+    CHAIN.indexOf(ref.split(':')[0] ?? ''),
+  ]);
 }
 
 export const why = defineOperation({

@@ -104,7 +104,10 @@ describe('store', () => {
     const verdictAt = (path) => ({ id: 'm1', commit: 'c', anchors: [{ path, symbol: 'A.send' }], marks: [1] });
     await store.write({ memories: [memory('m1')], verdicts: [verdictAt('a.ts')] });
     await store.write({ memories: [memory('m1')], verdicts: [verdictAt('b.ts')] });
-    expect([await store.verdictsAt(['a.ts']), await store.verdictsAt(['b.ts', '::send'])]).toEqual([[], [verdictAt('b.ts')]]);
+    expect([await store.verdictsAt(['a.ts']), await store.verdictsAt(['b.ts', '::send'])]).toEqual([
+      [],
+      [verdictAt('b.ts')],
+    ]);
     await store.write({ remove: ['m1'] });
     expect([await store.verdicts(['m1']), await store.verdictsAt(['::send'])]).toEqual([[], []]);
   });

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { gitLines } from '../../adapters/git/run.ts';
 import picomatch from 'picomatch/posix.js';
+import { gitLines } from '../../adapters/git/run.ts';
 import { sortBy, unique } from '../../memory/collections.ts';
 import type { Item } from '../../memory/items.ts';
 import { enclosing } from '../../memory/links.ts';
@@ -29,7 +29,13 @@ function distance(anchor: Place, place: Place): number | null {
 }
 
 async function filesBelow({ repository }: Brain, path: string): Promise<string[]> {
-  if (!repository || repository.bare || /^[/.]\.?\/|^\//.test(path) || !existsSync(`${join(repository.directory, path)}/`)) return [];
+  if (
+    !repository ||
+    repository.bare ||
+    /^[/.]\.?\/|^\//.test(path) ||
+    !existsSync(`${join(repository.directory, path)}/`)
+  )
+    return [];
   return (await gitLines(repository.directory, ['ls-files', '--', `:(literal)${path}`])).slice(0, MOST_FILES_BELOW);
 }
 
@@ -45,14 +51,17 @@ export async function anchoredAt(brain: Brain, places: Place[]): Promise<Item[]>
   );
   const near = items.flatMap((item) => {
     const distances = item.anchors.flatMap((anchor) => places.flatMap((place) => distance(anchor, place) ?? []));
-    return distances.length > 0 ? [{ item, distance: Math.min(...distances) }] : [];
+    // A decision's first anchor holds most of its change.
+    const isMain = places.some((place) => item.anchors[0] && distance(item.anchors[0], place) !== null);
+    return distances.length > 0 ? [{ item, distance: Math.min(...distances), isMain }] : [];
   });
-  const order = ({ item, distance }: (typeof near)[number]) => [
+  const order = ({ item, distance, isMain }: (typeof near)[number]) => [
     // That a decision once touched the file says little of one symbol in it.
     item.sources.length > 0 && distance === 2,
     item.status !== 'current' || item.tags.includes('doubted'),
     distance,
     item.sources.length > 0,
+    !isMain,
     -(item.importance ?? 0),
     -Date.parse(item.date),
     item.id,
