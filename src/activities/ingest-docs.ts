@@ -6,6 +6,7 @@ import { type ParsedDocument, parseDocument } from '../memory/documents/parse-do
 import { messageOf } from '../memory/errors.ts';
 import { type Forgotten, forgottenSource } from '../memory/forgetting.ts';
 import { namedKey } from '../memory/keys.ts';
+import { withoutOwnOutput } from '../memory/pack.ts';
 import type { Source } from '../memory/records.ts';
 import { redact } from '../memory/redaction/redact.ts';
 import { type DocFacts, docSources } from '../memory/sources/doc-sources.ts';
@@ -61,7 +62,7 @@ async function readDocs(
 }
 
 function sectionsOf(file: FileFacts, forgotten: Forgotten): Source[] {
-  const document = parseDocument(file.path, file.text);
+  const document = parseDocument(file.path, withoutOwnOutput(file.text));
   if (!document) return [];
   const sourcesOf = (part: Partial<ParsedDocument>): Source[] =>
     docSources({ ...file, branches: [], document: { ...document, sections: [], records: [], ...part } });

@@ -172,3 +172,15 @@ test('ask streams an answer whose citations resolve, and calls a superseded reco
   });
   expect(model.calls('answer')).toHaveLength(2);
 });
+
+test('our own pack and hits, pasted into an instruction file, add nothing (pitfall 1)', async () => {
+  const { repo, model, brain } = await projectWithModel();
+  repo.commit(PNPM);
+  await brain.build();
+  const before = await brain.list('--all');
+  const output = [await brain.run('pack'), await brain.run('recall', 'pnpm')].map(({ stdout }) => stdout).join('\n');
+  expect(output.match(/hoists/g)).toHaveLength(2);
+  repo.commit('Add notes', { 'AGENTS.md': `# Notes\n\n${output}` });
+  await brain.build();
+  expect([await brain.list('--all'), model.requests.length]).toEqual([before, 1]);
+});

@@ -101,7 +101,10 @@ function memoryOf(
       (tag) => tag || [],
     ),
     importance: Math.max(...findings.map((each) => each.importance)),
-    sources: unique([...cited.map((each) => each.ref), ...finding.evidence.map((each) => each.source)]),
+    sources: unique([
+      ...cited.map((each) => each.ref),
+      ...findings.flatMap(({ evidence }) => evidence.map((each) => each.source)),
+    ]),
     evidence: uniqueBy(
       findings.flatMap((each) => each.evidence),
       (each) => `${each.source} ${each.quote}`,
