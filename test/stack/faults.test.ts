@@ -59,11 +59,13 @@ test('a record stays queued and readable if the index fails its task, and a wipe
     stderr: expect.stringContaining('Meilisearch could not index'),
   });
   expect((await brain.json('status')).queued).toEqual({ index: 2 });
-  const hits = await brain.recall('pnpm');
-  expect(hits).toHaveLength(1);
+  expect(await brain.recall('pnpm')).toHaveLength(1);
 
   await brain.json('reindex');
   expect((await brain.json('status')).queued).toEqual({});
+  await brain.build();
+  const hits = await brain.recall('pnpm');
+  expect(hits).toHaveLength(1);
   await meilisearch.deleteIndex(uid).waitTask();
   expect(await brain.run('recall', 'pnpm')).toMatchObject({
     code: 1,
