@@ -34,9 +34,11 @@ for (const commits of [750, 81_000]) {
   const client = await connectMcp(env, here, probe.options);
   const [recalls, writes]: [number[], number[]] = [[], []];
   for (const query of questions) recalls.push(await time(() => callTool(client, 'brain_recall', { query })));
-  for (const text of questions.slice(0, 100))
-    writes.push(await time(() => callTool(client, 'brain_remember', { text })));
   await client.close();
+  const writer = await connectMcp(env, here);
+  for (const text of questions.slice(0, 100))
+    writes.push(await time(() => callTool(writer, 'brain_remember', { text })));
+  await writer.close();
   const command = (...args: string[]): number =>
     medianOf(5, () => timeCommand(env, process.execPath, [BRAIN, ...args, ...here])) / floor;
   rows.push({
@@ -45,7 +47,7 @@ for (const commits of [750, 81_000]) {
     'MCP recall p50, ms': percentile(recalls, 0.5),
     'MCP recall p95, ms': percentile(recalls, 0.95),
     'MCP remember p50, ms': percentile(writes, 0.5),
-    'Peak MB': probe.peak(),
+    'Peak MB of recall': probe.peak(),
     'CLI recall, times node -e 0': command('recall', questions[0] ?? ''),
     'CLI pack': command('pack'),
     'CLI status': command('status'),
