@@ -23,7 +23,7 @@ export interface Activities {
   deduplicate(project: string, done: number): Promise<Batch>;
   extract(project: string, commit: string | null, done: number): Promise<Batch>;
   relate(project: string, done: number): Promise<Batch>;
-  verify(project: string, commits: (string | null)[], full: boolean): Promise<void>;
+  verify(project: string, views: View[], full: boolean): Promise<boolean>;
   compilePack(project: string): Promise<void>;
   indexRecords(project: string, done: number): Promise<Batch>;
   recordBuild(project: string, commit: string | null, derived: BuildMode | null): Promise<void>;
@@ -42,7 +42,15 @@ export function createActivities(contextOf: ContextOf): Activities {
     deduplicate: async (project, done) => deduplicate(await contextOf(project), done),
     extract: async (project, commit, done) => extract(await contextOf(project, [commit]), commit, done),
     relate: async (project, done) => relate(await contextOf(project), done),
-    verify: async (project, commits, full) => verify(await contextOf(project, commits), full),
+    verify: async (project, views, full) =>
+      verify(
+        await contextOf(
+          project,
+          views.map(({ commit }) => commit),
+        ),
+        views,
+        full,
+      ),
     compilePack: async (project) => compilePack(await contextOf(project)),
     indexRecords: async (project, done) => indexRecords(await contextOf(project), done),
     recordBuild: async (project, commit, derived) => recordBuild(await contextOf(project), commit, derived),

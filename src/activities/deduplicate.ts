@@ -7,6 +7,7 @@ import { deriveMemories } from '../memory/merging/derive.ts';
 import { isComparable } from '../memory/model/shortlist.ts';
 import { layerOf, type ProjectStorage, type Step, type Store } from '../memory/ports.ts';
 import type { Memory } from '../memory/records.ts';
+import { isCheckable } from '../memory/standing.ts';
 import { familyOf } from './family.ts';
 import { writeUnlessForgotten } from './guarded.ts';
 import { tasksFor } from './source-changes.ts';
@@ -56,7 +57,7 @@ export async function deduplicate({ store }: ProjectStorage, done: number): Prom
       ...tasksFor('index', [...remove, ...memories.map(({ id }) => id)]),
       ...tasksFor(
         'verify',
-        memories.filter(({ anchors }) => anchors.length > 0).map(({ id }) => id),
+        memories.filter(isCheckable).map(({ id }) => id),
       ),
       ...tasksFor(
         'relate',

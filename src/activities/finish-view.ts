@@ -1,7 +1,7 @@
 import { listCommits, mergeBase, resolveCommit, shallowBoundary } from '../adapters/git/refs.ts';
 import type { View } from '../memory/build.ts';
 import { unique } from '../memory/collections.ts';
-import { sourceId } from '../memory/ids.ts';
+import { commitId, sourceId } from '../memory/ids.ts';
 import type { Source } from '../memory/records.ts';
 import type { ProjectContext } from './context.ts';
 import { type HistoryCursor, historyKey } from './cursors.ts';
@@ -21,11 +21,11 @@ async function cutOffCommits({ repository, store }: ProjectContext, view: View):
     if (!isShallow || (await mergeBase(repository, tip, view.commit))) oldTips.push(tip);
   }
   const shas = oldTips.length > 0 ? await listCommits(repository, oldTips, [view.commit]) : [];
-  return store.sources(shas.map((sha) => sourceId(`commit:${sha}`)));
+  return store.sources(shas.map(commitId));
 }
 
 async function unreachableCommits({ repository, store }: ProjectContext, view: View): Promise<Source[]> {
-  const reachable = new Set((await listCommits(repository, [view.commit], [])).map((sha) => sourceId(`commit:${sha}`)));
+  const reachable = new Set((await listCommits(repository, [view.commit], [])).map(commitId));
   const found: Source[] = [];
   for await (const ids of scanIds(store)) {
     const sources = await store.sources(ids.filter((id) => !reachable.has(id)));

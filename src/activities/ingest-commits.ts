@@ -7,7 +7,7 @@ import { diffTerms } from '../memory/diff-terms.ts';
 import { messageOf } from '../memory/errors.ts';
 import { isBotNoise, parseCommitMessage } from '../memory/extraction/commit-message.ts';
 import { type Forgotten, forgottenSource } from '../memory/forgetting.ts';
-import { sourceId } from '../memory/ids.ts';
+import { commitId } from '../memory/ids.ts';
 import type { Source } from '../memory/records.ts';
 import { redact } from '../memory/redaction/redact.ts';
 import { type CommitFacts, commitSource } from '../memory/sources/commit-source.ts';
@@ -21,10 +21,6 @@ import { readerOf } from './view-reader.ts';
 const BATCH_SIZE = 1000;
 const LONGEST_MESSAGE = 65_536;
 const REVERTED_MERGE = /reverts commit ([0-9a-f]{40,64}),\s+reversing\s+changes\s+made\s+to\s+([0-9a-f]{40,64})/;
-
-function idOf(sha: string): string {
-  return sourceId(`commit:${sha}`);
-}
 
 /** Merges are not stored, so the revert of one stands for the revert of each commit that it brought in. */
 async function mergedCommitsRevertedBy({ repository }: ProjectContext, text: string): Promise<string[]> {
@@ -58,7 +54,7 @@ async function squashedCommits({ store }: ProjectContext, squashes: Commit[]): P
   for (const { sha, message } of squashes.filter((commit) =>
     commit.message.includes('Squashed commit of the following:'),
   )) {
-    const listed = await store.sources((message.match(/(?<=^commit )[0-9a-f]{40,64}$/gm) ?? []).map(idOf));
+    const listed = await store.sources((message.match(/(?<=^commit )[0-9a-f]{40,64}$/gm) ?? []).map(commitId));
     const unmerged = listed.filter(({ branches, presence }) => branches.length > 0 && presence === 'present');
     revisions.push(
       ...unmerged.map((stored) => ({ stored, next: { ...stored, branches: [], squashedInto: `commit:${sha}` } })),
@@ -77,11 +73,11 @@ export async function ingestCommits(context: ProjectContext, view: View, done: n
 
   const failed: Failures = {};
   const tally = await writeUnlessForgotten(store, async (forgotten) => {
-    const stored = byId(await store.sources(shas.map(idOf)));
+    const stored = byId(await store.sources(shas.map(commitId)));
     const revisions: Revision[] = [];
     const unread: string[] = [];
     for (const sha of shas) {
-      const source = stored.get(idOf(sha));
+      const source = stored.get(commitId(sha));
       if (!source || view.reread || source.presence !== 'present' || source.diffIncomplete) unread.push(sha);
       else revisions.push({ stored: source, next: { ...source, branches: branchesWith(source, view.branch) } });
     }
@@ -94,7 +90,7 @@ export async function ingestCommits(context: ProjectContext, view: View, done: n
     for (const [index, commit] of commits.entries()) {
       // Git stalls on the next batch unless its pipe is emptied now and then.
       if (index % 16 === 0) await setImmediate();
-      const previous = stored.get(idOf(commit.sha));
+      const previous = stored.get(commitId(commit.sha));
       try {
         const facts = await factsOf(context, commit, redacted.slice(index * 3, index * 3 + 3));
         revisions.push(facts ? revise(facts, previous, view, forgotten) : { stored: previous, next: null });

@@ -1,9 +1,11 @@
+import { CommitCode } from '../adapters/git/commit-code.ts';
 import { type Commit, readCommits } from '../adapters/git/commits.ts';
 import { fileHistory, listFiles } from '../adapters/git/files.ts';
 import { loadPathFilter } from '../adapters/git/path-filter.ts';
 import { listCommits } from '../adapters/git/refs.ts';
-import { readVocabulary } from '../adapters/git/vocabulary.ts';
 import type { View } from '../memory/build.ts';
+import type { Code } from '../memory/code/port.ts';
+import { readVocabulary } from '../memory/code/vocabulary.ts';
 import { isDocPath, isRecordPath } from '../memory/documents/doc-paths.ts';
 import { shortHash } from '../memory/ids.ts';
 import { createPathFilter, type PathFilter } from '../memory/paths/path-filter.ts';
@@ -18,6 +20,7 @@ export interface ViewReader {
   /** Git starts on `upcoming` at once, and works on them while the caller stores these. */
   readCommits(shas: string[], upcoming: string[]): Promise<Commit[]>;
   filter(): Promise<PathFilter>;
+  code: Code;
   /** The docs that may be read. For a branch, only those that it adds or changes. */
   docs(): Promise<Files>;
   /** Every path of the tree, and every word of its paths and its code. */
@@ -47,6 +50,7 @@ function createReader({ repository, settings }: ProjectContext, view: View): Vie
     // A doc is read whole instead: a few changed lines do not show that they are private or were forgotten.
     return readCommits(repository, shas, { lists, reads: (path) => lists(path) && !isDocPath(path) });
   };
+  const code = new CommitCode(repository, view.commit, files);
   let ahead: { shas: string; commits: Promise<Commit[] | null> } | null = null;
   return {
     async readCommits(shas, upcoming) {
@@ -65,12 +69,12 @@ function createReader({ repository, settings }: ProjectContext, view: View): Vie
         ({ path, blob }) => isDocPath(path) && inherited.get(path) !== blob && verdictOn(path) === 'read',
       );
     }),
+    code,
     vocabulary: once(async () => {
       const verdictOn = await filter();
       return readVocabulary(
-        repository,
-        view.commit,
-        (await files()).filter(({ path }) => verdictOn(path) === 'read'),
+        code,
+        (await code.paths()).filter((path) => verdictOn(path) === 'read'),
       );
     }),
     histories: once((paths: string[]) => fileHistory(repository, view.commit, paths, paths.filter(isRecordPath))),

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { description, version } from '../../package.json';
 import { askCommand } from './commands/ask.ts';
 import { buildCommand } from './commands/build.ts';
+import { checkCommand } from './commands/check.ts';
 import { closeCommand } from './commands/close.ts';
 import { configCommand } from './commands/config.ts';
 import { contextCommand } from './commands/context.ts';
@@ -19,6 +20,7 @@ import { scheduleCommand } from './commands/schedule.ts';
 import { showCommand } from './commands/show.ts';
 import { statusCommand } from './commands/status.ts';
 import { supersedeCommand } from './commands/supersede.ts';
+import { verifyCommand } from './commands/verify.ts';
 import { whyCommand } from './commands/why.ts';
 import { workerCommand } from './commands/worker.ts';
 import { examples } from './run.ts';
@@ -27,6 +29,8 @@ const COMMANDS = [
   buildCommand,
   recallCommand,
   whyCommand,
+  verifyCommand,
+  checkCommand,
   askCommand,
   contextCommand,
   showCommand,

@@ -1,3 +1,4 @@
+import { placeText } from './conditions/condition.ts';
 import { type Item, isMemory } from './items.ts';
 import { shortRef } from './sources/names.ts';
 import { collapseWhitespace, truncate } from './text.ts';
@@ -39,14 +40,12 @@ function outline(item: Details, styles: Styles): string[] {
     ...field('Why', [item.reason], styles),
     ...field('Rejected', item.rejected, styles),
     ...field('Grounds', [item.grounds], styles),
+    ...field('Premises', item.premises ?? [], styles),
+    ...field('Rules', item.rules ?? [], styles),
     ...field('Proposed', item.proposals.map(proposalText), styles),
     ...field('Sources', item.sources.length > 0 ? item.sources : [attribution(item)], styles),
     ...field('Linked', item.linked.map(shortRef), styles),
-    ...field(
-      'About',
-      item.anchors.map(({ path, symbol }) => (symbol ? `${path}::${symbol}` : path)),
-      styles,
-    ),
+    ...field('About', item.anchors.map(placeText), styles),
     ...field(
       isMemory(item) ? 'Replaces' : 'Evidence for',
       item.related.map(({ id }) => `[${id}]`),

@@ -13,6 +13,10 @@ export function sourceId(ref: string): string {
   return shortHash('source', ref);
 }
 
+export function commitId(sha: string): string {
+  return sourceId(`commit:${sha}`);
+}
+
 export function extractedId(ref: string): string {
   return shortHash('memory', ref);
 }

@@ -1,11 +1,12 @@
 import { sortBy, unique } from './collections.ts';
 import { shortHash } from './ids.ts';
-import type { Amendment, Anchor, Memory, Source, SourceKind, Status } from './records.ts';
+import type { Amendment, Anchor, Memory, Place, Ruling, Source, SourceKind, Status } from './records.ts';
 import { withoutPart } from './sources/names.ts';
+import { standingWith } from './standing.ts';
 
 /** A memory or a raw source, as a reader sees it. This is the public JSON form. */
 export interface Item
-  extends Omit<Memory, 'kind' | 'status' | 'grounds' | 'anchors' | 'origin' | 'importance' | 'branches'> {
+  extends Omit<Memory, 'kind' | 'status' | 'grounds' | 'anchors' | 'origin' | 'importance' | 'branches' | 'cited'> {
   kind: Memory['kind'] | SourceKind;
   status: Status | null;
   grounds: string | null;
@@ -15,6 +16,8 @@ export interface Item
   /** The unmerged branch that it comes from. */
   branch: string | null;
   closed: boolean;
+  /** It is stale because the code breaks its rule, so it is the code that may be wrong. */
+  violated: boolean;
   /** What an agent asked for and only a person can do. */
   proposals: Pick<Amendment, 'type' | 'successor' | 'note' | 'actor'>[];
   /** Changes with the stored content and with every amendment. */
@@ -41,9 +44,22 @@ export function claimDigest({ title, text, reason }: Memory): string {
   return shortHash(title, text, reason ?? '');
 }
 
-/** Lays the amendments of a memory, and of those that merged into it, over what is stored. */
-export function memoryItem(memory: Memory, amendments: Amendment[], readerBranch: string | null): Item {
-  const { branches, anchors, sources, status, grounds, ...shared } = memory;
+/** What verification has found of a memory. */
+interface Verification {
+  anchors?: Place[];
+  ruling?: Ruling;
+  successor?: string | null;
+}
+
+/** Lays what the code says over what is stored, and over both the amendments of it and of those that merged into it. */
+export function memoryItem(
+  memory: Memory,
+  amendments: Amendment[],
+  readerBranch: string | null,
+  code: Verification = {},
+): Item {
+  const { branches, anchors, sources, status: _status, grounds: _grounds, cited: _cited, ...shared } = memory;
+  const { status, grounds } = standingWith(memory, code.ruling);
   const names = new Set([memory.id, ...memory.aliases]);
   // Two memories of which one superseded the other may since have merged.
   const own = sortBy(amendments, (each) => [each.date, each.type]).filter(
@@ -58,17 +74,20 @@ export function memoryItem(memory: Memory, amendments: Amendment[], readerBranch
   return {
     ...shared,
     ...(decisive ? amendedStanding(decisive) : onBranch({ status, grounds }, branches, readerBranch)),
-    supersededBy: superseded?.successor ?? (restored ? null : memory.supersededBy),
+    supersededBy:
+      superseded?.successor ??
+      (restored ? null : (memory.supersededBy ?? (status === 'superseded' ? code.successor : null) ?? null)),
     // The sections of a record add nothing to the record's own reference.
     sources: sources.filter((ref) => ref === withoutPart(ref) || !sources.includes(withoutPart(ref))),
-    anchors: anchors.map(({ path, symbol }) => ({ path, symbol })),
+    anchors: (code.anchors ?? anchors).map(({ path, symbol }) => ({ path, symbol })),
     trusted: memory.trusted || isAccepted,
     conflictsWith: unique([
       ...memory.conflictsWith,
       ...own.flatMap(({ type, successor }) => (type === 'conflicts' && successor) || []),
     ]),
     branch: branches[0] ?? null,
-    closed: closed !== undefined,
+    closed: closed !== undefined || (!decisive && code.ruling?.cause === 'finished'),
+    violated: !decisive && status === 'stale' && code.ruling?.cause === 'violated',
     proposals: own
       .filter(
         ({ type, date }) =>
@@ -107,6 +126,7 @@ export function sourceItem(source: Source, readerBranch: string | null): Item {
     anchors: source.paths.map((path) => ({ path, symbol: null })),
     branch: branches[0] ?? null,
     closed: false,
+    violated: false,
     proposals: [],
     revision: shortHash(title, text),
   };

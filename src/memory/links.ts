@@ -1,4 +1,5 @@
 import { shortName } from './code/symbols.ts';
+import { unique } from './collections.ts';
 import { sourceId } from './ids.ts';
 import type { Link, LinkType, Memory, Source, Verdict } from './records.ts';
 import { withoutPart } from './sources/names.ts';
@@ -24,11 +25,20 @@ export function symbolKey(name: string): string {
   return `::${shortName(name)}`;
 }
 
+export function traceKey(path: string): string {
+  return `~${path}`;
+}
+
+/** The key of the verdicts that any change may affect. */
+export const EVERYWHERE = '~';
+
 /** The keys under which a store files a verdict: its paths, and the short names of its symbols. */
-export function placeKeysOf({ anchors }: Verdict): string[] {
-  return [
-    ...new Set(anchors.flatMap(({ path, symbol }) => [fixedPartOf(path), ...(symbol ? [symbolKey(symbol)] : [])])),
-  ];
+export function placeKeysOf({ anchors, traced, isGlobal }: Verdict): string[] {
+  return unique([
+    ...anchors.flatMap(({ path, symbol }) => [fixedPartOf(path), ...(symbol ? [symbolKey(symbol)] : [])]),
+    ...(traced && !traced.isUnmerged ? traced.trace.lines.map(({ path }) => traceKey(path)) : []),
+    ...(isGlobal ? [EVERYWHERE] : []),
+  ]);
 }
 
 /** The edges that start at a record. Stores keep them, so that they can be walked backwards. */

@@ -44,7 +44,7 @@ export interface Changes {
 /** `asserted` is what people and agents remembered; `extracted` is what the pipeline derived. */
 export type Layer = 'asserted' | 'extracted';
 
-export function layerOf({ origin }: Memory): Layer {
+export function layerOf({ origin }: { origin: Memory['origin'] | null }): Layer {
   return origin === 'person' || origin === 'agent' ? 'asserted' : 'extracted';
 }
 
@@ -80,15 +80,17 @@ export interface Store {
   /** Ids of sources and memories, and aliases, that start with `prefix` and sort after `after`, ascending. */
   ids(range: { prefix?: string; after?: string; limit: number }): Promise<string[]>;
   linksTo(type: LinkType, targets: string[]): Promise<Link[]>;
-  verdicts(memoryIds: string[]): Promise<Verdict[]>;
+  verdicts(ids: string[]): Promise<Verdict[]>;
   /** The verdicts, each once, for which `placeKeysOf` gives any of these keys. */
   verdictsAt(keys: string[]): Promise<Verdict[]>;
   /** Those of the given memories, or all of them. */
   amendments(memoryIds?: string[]): Promise<Amendment[]>;
   tombstones(): Promise<Tombstone[]>;
   state<Value>(key: string): Promise<Value | null>;
+  /** The values of those keys that are set. */
+  states<Value>(keys: string[]): Promise<Map<string, Value>>;
   /** The highest priority first, and then the most recently queued. */
-  queued(step: Step, limit: number): Promise<QueuedTask[]>;
+  queued(step: Step, limit?: number): Promise<QueuedTask[]>;
   counts(): Promise<StoreCounts>;
   /** Clears removed content from journals and free space, as far as the engine allows. */
   scrub(): Promise<void>;

@@ -22,14 +22,68 @@ export interface Anchor extends Place {
   fingerprint: string | null;
 }
 
-/** Where a memory's anchors are at one commit. Verification writes it, and can always make it again. */
+/** One line of a change, followed through later edits. It holds hashes and no code. */
+export interface TracedLine {
+  path: string;
+  /** Of the line as it is now, or as it last was. */
+  hash: number;
+  /** The words that the change brought to the line, or took away with it. */
+  core: number[];
+  weight: number;
+  /** How much of the core the edits since have left, from 0 to 1. */
+  kept: number;
+  /** The change removed this line, and holds for as long as it stays away. */
+  isRemoval?: true;
+  /** The commit that undid this line, or null for a merge, and whether its message says that it meant to. */
+  undone?: { by: string | null; how: 'removed' | 'revalued' | 'restored'; isDeclared?: true };
+}
+
+/** What has become of a commit's change. */
+export interface Trace {
+  lines: TracedLine[];
+  /** The words and values that its message and its lines share. */
+  topic: number[];
+  /** It mostly took code away. */
+  isRemoval: boolean;
+}
+
+/** What the code says of a memory or a commit. */
+export interface Ruling {
+  status: Status;
+  grounds: string;
+  /** The commit that replaced it. */
+  by?: string;
+  /** A premise ended, a rule was broken, or what a follow-up waited for has happened. */
+  cause?: 'unneeded' | 'violated' | 'finished';
+  /** Where the code shows it. */
+  at?: { path: string; line: number };
+}
+
+/** Where a memory or a commit's change is at one commit, and whether it holds. Verification can always make it again. */
 export interface Verdict {
-  /** The memory's. */
+  /** The memory's, or the id of the commit's source. */
   id: string;
   commit: string;
   anchors: Place[];
-  /** For a decision, a sample of the marks that its commit added, by which its code is found. */
-  marks: number[];
+  /** Commits only: the hash of the commit that it traces, and whether that is unmerged. */
+  traced?: { sha: string; trace: Trace; isUnmerged?: true };
+  /** Memories only: what their anchors and conditions say, and what a model said of this same code. */
+  ruling?: Ruling;
+  judged?: Ruling;
+  /** Its anchors have been seen in the code, so their absence means that they are gone. */
+  hasExisted?: boolean;
+  /** The values that a doc cites from the code, as conditions. */
+  cited?: string[];
+  /** It depends on more than its anchors, so every change is a reason to look again. */
+  isGlobal?: boolean;
+}
+
+/** What must be true of the code. Each is the text of a `Condition`. */
+export interface Conditions {
+  /** Why a memory is needed. When one ends, so does the need. */
+  premises?: string[];
+  /** What a memory demands. */
+  rules?: string[];
 }
 
 export interface Evidence {
@@ -39,7 +93,7 @@ export interface Evidence {
 }
 
 /** A decision as one source states it. Findings of the same change merge into one memory. */
-export interface Finding {
+export interface Finding extends Conditions {
   form: 'record' | 'reasoned' | 'revert' | 'breaking';
   origin: 'rule' | 'model';
   title: string;
@@ -122,7 +176,7 @@ export interface Source {
 }
 
 /** A memory as its one writer left it: the pipeline for `rule` and `model`, else a person or an agent. */
-export interface Memory {
+export interface Memory extends Conditions {
   id: string;
   /** The ids of memories that merged into this one. */
   aliases: string[];
@@ -149,6 +203,8 @@ export interface Memory {
   status: Status;
   grounds: string;
   supersededBy: string | null;
+  /** The values that a note cites from its anchors, as conditions. */
+  cited?: string[];
   /** The memories that cannot hold together with this one. */
   conflictsWith: string[];
 }
@@ -159,13 +215,13 @@ export interface Actor {
 }
 
 /** A person's word in a review: on an outsider's claim, on the proposals so far, or on a conflict. */
-type Ruling = 'accepted' | 'dismissed' | 'declined' | 'compatible';
+type Review = 'accepted' | 'dismissed' | 'declined' | 'compatible';
 
 /** What a person, agent or model says of a memory. It lies over the memory, so no rebuild can undo it. */
 export interface Amendment {
   memoryId: string;
   /** A memory has at most one amendment of each type, so writers of different types never collide. */
-  type: 'superseded' | 'closed' | 'restored' | 'supersession-proposed' | 'forgetting-proposed' | 'conflicts' | Ruling;
+  type: 'superseded' | 'closed' | 'restored' | 'supersession-proposed' | 'forgetting-proposed' | 'conflicts' | Review;
   /** For `conflicts`, the other side. */
   successor: string | null;
   /**

@@ -1,4 +1,5 @@
 import { type Item, isMemory } from './items.ts';
+import { layerOf } from './ports.ts';
 import { shortRef, withoutPart } from './sources/names.ts';
 import { collapseWhitespace, truncate } from './text.ts';
 
@@ -15,13 +16,10 @@ export const PLAIN: Styles = { id: String, title: String, warning: String, faint
 const LONGEST_TITLE = 140;
 const LONGEST_EXCERPT = 200;
 
-function isAsserted(item: Item): boolean {
-  return item.origin === 'person' || item.origin === 'agent';
-}
-
 /** Who or what says so. An agent's note is always marked as an agent's. */
 export function attribution(item: Item): string {
-  if (isAsserted(item)) return item.origin === 'agent' ? `noted by agent ${item.author}` : `said by ${item.author}`;
+  if (layerOf(item) === 'asserted')
+    return item.origin === 'agent' ? `noted by agent ${item.author}` : `said by ${item.author}`;
   const [first = ''] = item.sources;
   return shortRef(withoutPart(first)) + (item.trusted ? '' : ', unreviewed');
 }
@@ -30,6 +28,7 @@ export function statusLabel(item: Item): string | null {
   if (item.closed && item.status !== 'superseded') return 'closed';
   if (item.conflictsWith.length > 0)
     return `${item.status}, conflicts with ${item.conflictsWith.map((id) => `[${id}]`).join(' ')}`;
+  if (item.status === 'proposed' && item.branch) return `proposed on ${item.branch}`;
   return item.status === 'superseded' && item.supersededBy ? `superseded by [${item.supersededBy}]` : item.status;
 }
 
@@ -51,7 +50,7 @@ function beyondTitle({ title, text }: Item): string {
 export function hitText(item: Item, styles: Styles, excerpt: string = beyondTitle(item)): string {
   const says = isMemory(item) ? (item.reason ?? beyondTitle(item)) : excerpt;
   const detail = item.title.includes(says) ? '' : truncate(collapseWhitespace(says), LONGEST_EXCERPT);
-  const quoted = detail && !isAsserted(item) ? `"${detail}"` : detail;
+  const quoted = detail && layerOf(item) !== 'asserted' ? `"${detail}"` : detail;
   const grounds = item.status === 'stale' && !item.closed ? styles.warning(`Stale: ${item.grounds}.`) : '';
   const parts = [grounds, quoted, styles.faint(`(${attribution(item)})`)].filter(Boolean);
   return `${headline(item, styles)}\n  ${parts.join(' ')}`;
@@ -59,7 +58,7 @@ export function hitText(item: Item, styles: Styles, excerpt: string = beyondTitl
 
 /** A memory on one line, with nothing cut off. */
 export function memoryLine(item: Item, withReason: boolean): string {
-  const statement = isAsserted(item) ? item.text : item.title;
+  const statement = layerOf(item) === 'asserted' ? item.text : item.title;
   const reason = withReason && item.reason && !statement.includes(item.reason) ? item.reason : null;
   const because = item.status === 'stale' ? item.grounds : reason;
   const by = item.origin === 'agent' ? " (an agent's note)" : '';

@@ -7,6 +7,7 @@ import { PLAIN } from '../memory/wording.ts';
 import { labels, text, wholeNumber } from './fields.ts';
 import { defineOperation } from './operation.ts';
 import { anchoredAt } from './reading/anchored.ts';
+import { checked } from './reading/checked.ts';
 import { queryTerms, search } from './reading/search.ts';
 import { asHit, type Hit, hitsText, type Recalled, recalled } from './recall.ts';
 import { resolvePlace } from './resolve-place.ts';
@@ -39,10 +40,13 @@ export const context = defineOperation({
     const best = Math.max(0, ...matches.map(({ coverage }) => coverage));
     const weakest = Math.max(WEAKEST_HIT.coverage, best * WEAKEST_HIT.shareOfBest);
     const relevant = matches.filter(({ coverage }) => coverage >= weakest).map(({ item }) => item);
-    const about = anchored.filter(({ status }) => status === 'current').slice(0, MOST_ANCHORED);
+    const about = anchored.filter(({ status, violated }) => status === 'current' || violated).slice(0, MOST_ANCHORED);
     const rules = about.filter(({ sources }) => sources.length === 0);
     const ordered = uniqueBy([...rules, ...relevant.slice(0, MOST_ANCHORED), ...about, ...relevant], ({ id }) => id);
-    const items = ordered.filter(({ trusted, closed }) => trusted && !closed);
+    const items = await checked(
+      brain,
+      ordered.filter(({ trusted, closed }) => trusted && !closed),
+    );
 
     const hits: Hit[] = [];
     let spent = 0;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { ProjectContext } from '../activities/context.ts';
 import { type Estimate, estimate, queuedIds, unreadUnits } from '../activities/model/estimate.ts';
-import { readSpend } from '../activities/model/spend.ts';
+import { Meter } from '../activities/model/spend.ts';
 import { scanIds } from '../activities/scan.ts';
 import { readSettingLayers } from '../adapters/home.ts';
 import { chooseModel } from '../adapters/models/choose.ts';
@@ -68,11 +68,7 @@ export const estimateBuild = defineOperation({
       unreadUnits(store, ids, model),
       ...(fresh ? [unreadUnits(fresh.store, fresh.ids, model)] : []),
     );
-    const { tokensToday, tokensThisRun } = await readSpend(store);
-    const tokensAllowed = Math.max(
-      0,
-      Math.min(settings.tokensPerDay - tokensToday, settings.tokensPerRun - tokensThisRun),
-    );
+    const tokensAllowed = Math.max(0, await new Meter(store, settings, model, 'build').tokensLeft());
     return { ...expected, isModelChosen, tokensAllowed };
   },
 });

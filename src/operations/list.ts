@@ -3,7 +3,7 @@ import type { Item } from '../memory/items.ts';
 import { MEMORY_KINDS, STATUSES } from '../memory/records.ts';
 import { choice, flag, label, wholeNumber } from './fields.ts';
 import { defineOperation } from './operation.ts';
-import { firstItems } from './reading/items.ts';
+import { firstItems } from './reading/listing.ts';
 
 export const list = defineOperation({
   name: 'list',

@@ -7,6 +7,7 @@ import { hitText, type Styles } from '../memory/wording.ts';
 import { labels, text, wholeNumber } from './fields.ts';
 import { defineOperation } from './operation.ts';
 import { anchoredAt } from './reading/anchored.ts';
+import { checked } from './reading/checked.ts';
 import { keptMemories, openThreads } from './reading/kept.ts';
 import { queryTerms, search } from './reading/search.ts';
 import { resolvePlace } from './resolve-place.ts';
@@ -78,7 +79,7 @@ export const recall = defineOperation({
     const answered = anchored.length > 0 || matches.some(({ coverage }) => coverage >= WEAKEST_ANSWER);
     return recalled(
       brain,
-      items.slice(0, limit).map((item) => asHit(item, terms)),
+      (await checked(brain, items.slice(0, limit))).map((item) => asHit(item, terms)),
       answered,
     );
   },

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
+import { hasConditions, valuesCited } from '../activities/anchoring/judge.ts';
 import { writeUnlessForgotten } from '../activities/guarded.ts';
-import { unique } from '../memory/collections.ts';
+import { unique, uniqueBy } from '../memory/collections.ts';
+import { placeText } from '../memory/conditions/condition.ts';
 import { BrainError } from '../memory/errors.ts';
 import { namedCodeTerms } from '../memory/extraction/code-terms.ts';
 import { splitSentences } from '../memory/extraction/sentences.ts';
@@ -9,12 +11,17 @@ import { type Forgotten, tombstoneKey } from '../memory/forgetting.ts';
 import { rememberedId } from '../memory/ids.ts';
 import type { Item } from '../memory/items.ts';
 import { type Anchor, MEMORY_KINDS, type Memory } from '../memory/records.ts';
+import { isCheckable, UNCHECKED } from '../memory/standing.ts';
 import { collapseWhitespace, truncate } from '../memory/text.ts';
 import { redacted } from './asserting/amend.ts';
 import { anchorsFor } from './asserting/anchors-for.ts';
+import { unmergedBranch } from './asserting/branch-for.ts';
 import { catchUpIndex } from './asserting/catch-up.ts';
+import { conditionsFor } from './asserting/conditions-for.ts';
 import { choice, labels, text, wholeNumber } from './fields.ts';
 import { defineOperation } from './operation.ts';
+import { checkedMemory } from './reading/checked.ts';
+import { readersCode } from './reading/code.ts';
 import { itemOf } from './reading/items.ts';
 import type { Brain } from './session.ts';
 
@@ -25,8 +32,14 @@ const input = z.object({
   kind: z.optional(choice(MEMORY_KINDS)),
   at: labels,
   tags: labels,
+  premises: labels,
+  rules: labels,
   importance: z.optional(wholeNumber(1, 5)),
 });
+
+function isInForce({ status, violated }: Item): boolean {
+  return status === 'current' || status === 'proposed' || violated;
+}
 
 /** The id for a text: that of its live memory, else a new one that revives the last that ended or was forgotten. */
 async function placeFor(
@@ -37,7 +50,7 @@ async function placeFor(
 ): Promise<{ id: string; stored?: Memory }> {
   for (let id = rememberedId(words, anchors, null); ; id = rememberedId(words, anchors, id)) {
     const [stored] = await brain.store.memories([id]);
-    const isLive = stored ? (await itemOf(brain, stored)).status === 'current' : !forgotten.has(tombstoneKey.id(id));
+    const isLive = stored ? isInForce(await itemOf(brain, stored)) : !forgotten.has(tombstoneKey.id(id));
     if (isLive) return { id, stored };
   }
 }
@@ -50,7 +63,12 @@ function restated(stored: Memory, said: Memory, given: z.output<typeof input>): 
     ...voice,
     date: stored.date,
     scope: stored.scope,
-    anchors: stored.anchors,
+    anchors: uniqueBy([...stored.anchors, ...(hasConditions(said) ? said.anchors : [])], placeText),
+    branches:
+      stored.branches.length > 0 && said.branches.length > 0 ? unique([...stored.branches, ...said.branches]) : [],
+    ...(hasConditions(stored) || hasConditions(said)
+      ? { premises: said.premises ?? stored.premises ?? [], rules: said.rules ?? stored.rules ?? [] }
+      : {}),
     kind: given.kind ?? stored.kind,
     importance: given.importance ?? stored.importance,
     tags: unique([...stored.tags, ...said.tags]),
@@ -62,15 +80,36 @@ export const remember = defineOperation({
   input,
 
   async run(session, given): Promise<Item & { created: boolean }> {
-    const [[words = '', ...labelled], actor] = await Promise.all([
-      redacted([given.text, ...given.tags, ...given.at]),
+    const [[words = ''], tags, at, typedPremises, typedRules, actor] = await Promise.all([
+      redacted([given.text]),
+      redacted(given.tags),
+      redacted(given.at),
+      redacted(given.premises),
+      redacted(given.rules),
       session.actor(),
     ]);
     if (!words)
       throw new BrainError('usage', 'There is nothing to remember: the text is empty, or all of it is private.');
     const brain = await session.open('write');
-    const anchors = await anchorsFor(session, brain, labelled.slice(given.tags.length), words);
+    const reader = brain.repository && (await readersCode(brain.repository, brain.store));
+    const premises = await conditionsFor(session, brain, reader, typedPremises);
+    const rules = await conditionsFor(session, brain, reader, typedRules);
+    const anchors = await anchorsFor(session, brain, reader, {
+      given: at,
+      words,
+      implied: [...premises.places, ...rules.places],
+    });
+    const cited = reader
+      ? await valuesCited(
+          reader,
+          words,
+          anchors.map(({ path, symbol }) => ({ path, symbol })),
+        )
+      : [];
     const kind = given.kind ?? 'fact';
+    // A correction or a lesson holds on every branch. A decision, or a claim about the code, is the branch's own.
+    const branch =
+      kind === 'decision' || premises.texts.length + rules.texts.length > 0 ? await unmergedBranch(brain) : null;
     const flat = collapseWhitespace(words);
     const said: Omit<Memory, 'id'> = {
       aliases: [],
@@ -84,24 +123,27 @@ export const remember = defineOperation({
       rejected: [],
       date: new Date().toISOString(),
       author: actor.name,
-      branches: [],
-      tags: unique(labelled.slice(0, given.tags.length).map((tag) => tag.toLowerCase())).filter(Boolean),
+      branches: branch ? [branch.name] : [],
+      tags: unique(tags.map((tag) => tag.toLowerCase())).filter(Boolean),
       importance: given.importance ?? (kind === 'correction' ? 4 : 3),
       sources: [],
       evidence: [],
       codeTerms: namedCodeTerms(words),
       anchors,
+      ...(premises.texts.length > 0 && { premises: premises.texts }),
+      ...(rules.texts.length > 0 && { rules: rules.texts }),
+      ...(cited.length > 0 && { cited }),
       origin: actor.origin,
       scope: kind === 'handoff' ? 'personal' : 'project',
       trusted: true,
       status: 'current',
-      grounds: `stated by ${actor.origin === 'agent' ? 'agent ' : ''}${actor.name}; not checked against the code`,
+      grounds: `stated by ${actor.origin === 'agent' ? 'agent ' : ''}${actor.name}; ${UNCHECKED}`,
       supersededBy: null,
       conflictsWith: [],
     };
 
     const { memory, created } = await writeUnlessForgotten(brain.store, async (forgotten) => {
-      const { id, stored } = await placeFor(brain, forgotten, words, given.at.length > 0 ? anchors : []);
+      const { id, stored } = await placeFor(brain, forgotten, words, anchors.slice(0, given.at.length));
       if (!stored && actor.origin === 'agent' && forgotten.has(tombstoneKey.remembered(words))) {
         throw new BrainError('conflict', 'A person chose to forget this, and only a person can add it again.');
       }
@@ -113,12 +155,13 @@ export const remember = defineOperation({
             enqueue: [
               { step: 'index' as const, id },
               { step: 'relate' as const, id, priority: 1 },
-              ...(anchors.length > 0 ? [{ step: 'verify' as const, id }] : []),
+              ...(isCheckable(memory) ? [{ step: 'verify' as const, id }] : []),
             ],
           };
       return { changes, result: { memory, created: !stored } };
     });
+    if (memory.branches.length > 0) await branch?.watchFor(memory.id);
     await catchUpIndex(session, brain);
-    return { ...(await itemOf(brain, memory)), created };
+    return { ...(await checkedMemory(brain, memory)), created };
   },
 });

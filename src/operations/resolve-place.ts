@@ -5,9 +5,10 @@ import { namesFitting, nearNames, symbolAtLine } from '../memory/code/symbols.ts
 import { unique } from '../memory/collections.ts';
 import { BrainError } from '../memory/errors.ts';
 import { enclosing } from '../memory/links.ts';
+import { isGlob } from '../memory/paths/globs.ts';
 import type { Place } from '../memory/records.ts';
 import { parseAnchor } from './anchors.ts';
-import { CodeReader } from './reading/code.ts';
+import { readersCode } from './reading/code.ts';
 import type { Brain } from './session.ts';
 
 export interface ResolvedPlace extends Place {
@@ -24,13 +25,13 @@ export async function resolvePlace(brain: Brain, directory: string, typed: strin
   const { path, symbol } = parseAnchor(brain, directory, typed);
   const { repository, store } = brain;
   const asTyped: ResolvedPlace = { path, symbol, problem: null };
-  if (!repository || /[*?{]/.test(path)) return asTyped;
+  if (!repository || isGlob(path)) return asTyped;
   if (!repository.bare && !existsSync(join(repository.directory, path))) {
     const near = nearNames(path, unique((await gitLines(repository.directory, ['ls-files'])).flatMap(enclosing)), 0.75);
     return { ...asTyped, problem: problemOf(`${path} does not exist.`, near, near.length > 0) };
   }
   const line = Number(/:(\d+)$/.exec(typed)?.[1]);
-  const file = symbol || line ? await new CodeReader(repository, store).parse(path) : null;
+  const file = symbol || line ? await (await readersCode(repository, store)).parse(path) : null;
   if (!file) return asTyped;
   if (!symbol) return { ...asTyped, symbol: symbolAtLine(file.symbols, line)?.name ?? null };
 

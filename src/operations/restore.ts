@@ -1,9 +1,11 @@
 import * as z from 'zod/mini';
+import { layerOf } from '../memory/ports.ts';
 import type { Amendment } from '../memory/records.ts';
 import { type Amended, amend } from './asserting/amend.ts';
 import { label } from './fields.ts';
 import { defineOperation } from './operation.ts';
-import { itemOf, namesOf } from './reading/items.ts';
+import { checkedMemory } from './reading/checked.ts';
+import { namesOf } from './reading/items.ts';
 import { findMemory } from './reading/lookup.ts';
 
 const UNDONE: Amendment['type'][] = [
@@ -26,11 +28,15 @@ export const restore = defineOperation({
     if (undone.length > 0) await brain.store.write({ removeAmendments: undone });
     // Marks it as ruled on, so that a model's cached verdict is not applied again.
     if (undone.some(({ actor }) => actor.origin === 'model')) await amend(session, brain, memory, { type: 'declined' });
-    const item = await itemOf(brain, memory);
-    if (undone.length > 0) return { outcome: 'changed', item };
-    const isRetired = item.status === 'superseded' || item.status === 'stale';
-    return isRetired
-      ? amend(session, brain, memory, { type: 'restored', note: memory.grounds })
-      : { outcome: 'unchanged', item };
+    if (undone.length > 0) return { outcome: 'changed', item: await checkedMemory(brain, memory) };
+    if (layerOf(memory) === 'asserted' && memory.branches.length > 0) {
+      const joined = { ...memory, branches: [] };
+      await brain.store.write({ memories: [joined], enqueue: [{ step: 'verify', id: memory.id }] });
+      return { outcome: 'changed', item: await checkedMemory(brain, joined) };
+    }
+    const item = await checkedMemory(brain, memory);
+    if (item.status !== 'superseded' && item.status !== 'stale') return { outcome: 'unchanged', item };
+    await amend(session, brain, memory, { type: 'restored', note: item.grounds ?? '' });
+    return { outcome: 'changed', item: await checkedMemory(brain, memory) };
   },
 });

@@ -8,7 +8,8 @@ import { linksOf } from '../memory/links.ts';
 import type { Memory, Source } from '../memory/records.ts';
 import { choice, label } from './fields.ts';
 import { defineOperation } from './operation.ts';
-import { itemOf, itemsOf, namesOf } from './reading/items.ts';
+import { checked, checkedMemories, checkedMemory } from './reading/checked.ts';
+import { itemsOf, namesOf } from './reading/items.ts';
 import { findRecord, isSource } from './reading/lookup.ts';
 import type { Brain } from './session.ts';
 
@@ -28,17 +29,18 @@ export async function linkedRefs({ store }: Brain, sources: Source[]): Promise<s
 
 /** A part of a record, or a reverted commit, carries the status of its memory, so that it never reads as in force. */
 async function sourceDetails(brain: Brain, source: Source): Promise<Details> {
-  const related = await itemsOf(brain, await memoriesCiting(brain.store, [source.id]));
+  const related = await checkedMemories(brain, await memoriesCiting(brain.store, [source.id]));
+  const [item = sourceItem(source, brain.branch())] = await checked(brain, [sourceItem(source, brain.branch())]);
   const [memory] = source.finding?.withdrawn ? [] : related;
   const standing = memory && { status: memory.status, grounds: memory.grounds, supersededBy: memory.supersededBy };
-  return { ...sourceItem(source, brain.branch()), ...standing, related, linked: await linkedRefs(brain, [source]) };
+  return { ...item, ...standing, related, linked: await linkedRefs(brain, [source]) };
 }
 
 async function memoryDetails(brain: Brain, memory: Memory, depth: Depth): Promise<Details> {
   const { store } = brain;
   const names = namesOf(memory);
   const [item, links, amendments] = await Promise.all([
-    itemOf(brain, memory),
+    checkedMemory(brain, memory),
     store.linksTo('superseded-by', names),
     store.amendments(),
   ]);

@@ -15,7 +15,8 @@ import { redacted } from './asserting/amend.ts';
 import { label, wholeNumber } from './fields.ts';
 import { defineOperation } from './operation.ts';
 import { anchoredAt } from './reading/anchored.ts';
-import { CodeReader } from './reading/code.ts';
+import { checked } from './reading/checked.ts';
+import { readersCode } from './reading/code.ts';
 import { type Recalled, recalled } from './recall.ts';
 import { resolvePlace } from './resolve-place.ts';
 import type { Brain } from './session.ts';
@@ -39,9 +40,10 @@ async function codeOf(
 ): Promise<Pick<Explained, 'signature' | 'callers'>> {
   if (!repository || !symbol) return { signature: null, callers: [] };
   const name = shortName(symbol);
+  const reader = await readersCode(repository, store);
   const [file, uses] = await Promise.all([
-    new CodeReader(repository, store).parse(path),
-    findWord(repository, name, languageOf(path)?.extensions ?? ['none']),
+    reader.parse(path),
+    findWord(repository, reader.code.commit, name, languageOf(path)?.extensions ?? ['none']),
   ]);
   const declared = file?.symbols.find((each) => each.name === symbol);
   if (!file || !declared) return { signature: null, callers: [] };
@@ -100,7 +102,10 @@ export const why = defineOperation({
       );
     if (problem?.isLikelyTypo && !isRecorded) throw new BrainError('usage', problem.message);
     const hits = await Promise.all(
-      anchored.slice(0, limit).map(async (item) => ({ ...item, chain: await chainOf(brain, item) })),
+      (await checked(brain, anchored.slice(0, limit))).map(async (item) => ({
+        ...item,
+        chain: await chainOf(brain, item),
+      })),
     );
     const { answered, note } = await recalled(brain, hits, hits.length > 0);
     return {

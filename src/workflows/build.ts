@@ -18,7 +18,6 @@ export async function build(activities: Activities, runJob: RunJob, request: Bui
   const hasDerived = (): boolean => mode === 'build' || tally.examined > 0 || tally.modelCalls > 0;
   const digest = async (): Promise<void> => {
     if (mayDerive) await run({ step: 'deduplicate', project });
-    if (hasDerived()) await activities.compilePack(project);
     await run({ step: 'index', project });
   };
 
@@ -42,12 +41,13 @@ export async function build(activities: Activities, runJob: RunJob, request: Bui
       await digest();
     }
   }
-  if (hasDerived())
-    await activities.verify(
-      project,
-      views.map((view) => view.commit),
-      request.full,
-    );
+  if (hasDerived()) {
+    if (await activities.verify(project, views, request.full)) {
+      await digest();
+      await activities.verify(project, [], false);
+    }
+    await activities.compilePack(project);
+  }
   await activities.recordBuild(project, commit, hasDerived() ? mode : null);
   return { commit, ...tally };
 }

@@ -101,7 +101,7 @@ describe('store', () => {
   });
 
   test('a verdict is found at its paths and symbols, and goes with its memory', async () => {
-    const verdictAt = (path) => ({ id: 'm1', commit: 'c', anchors: [{ path, symbol: 'A.send' }], marks: [1] });
+    const verdictAt = (path) => ({ id: 'm1', commit: 'c', anchors: [{ path, symbol: 'A.send' }] });
     await store.write({ memories: [memory('m1')], verdicts: [verdictAt('a.ts')] });
     await store.write({ memories: [memory('m1')], verdicts: [verdictAt('b.ts')] });
     expect([await store.verdictsAt(['a.ts']), await store.verdictsAt(['b.ts', '::send'])]).toEqual([

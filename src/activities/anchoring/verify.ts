@@ -1,93 +1,118 @@
-import { treeChanges } from '../../adapters/git/changes.ts';
-import { isAncestor, listCommits, resolveCommit } from '../../adapters/git/refs.ts';
+import { CommitCode } from '../../adapters/git/commit-code.ts';
+import { isAncestor, resolveCommit } from '../../adapters/git/refs.ts';
+import type { View } from '../../memory/build.ts';
+import { Fates } from '../../memory/code/fates.ts';
 import { byId, unique } from '../../memory/collections.ts';
-import { enclosing } from '../../memory/links.ts';
-import { layerOf } from '../../memory/ports.ts';
+import { tombstoneKey } from '../../memory/forgetting.ts';
+import { shortHash } from '../../memory/ids.ts';
+import { EVERYWHERE, enclosing } from '../../memory/links.ts';
+import type { Changes, QueuedTask, Store } from '../../memory/ports.ts';
+import type { Verdict } from '../../memory/records.ts';
+import { isCheckable } from '../../memory/standing.ts';
 import type { ProjectContext } from '../context.ts';
-import { type HistoryCursor, historyKey, recipeOf } from '../cursors.ts';
+import { type HistoryCursor, historyKey } from '../cursors.ts';
 import { writeUnlessForgotten } from '../guarded.ts';
 import { scanIds } from '../scan.ts';
-import { filterOf } from '../view-reader.ts';
-import { followNotes } from './follow-notes.ts';
-import { commitOf, locateChanges, type Survey } from './locate-changes.ts';
-import { SYMBOL_CACHE, type SymbolCache, Tree } from './tree.ts';
+import { readerAt } from '../view-reader.ts';
+import { joinMergedBranches, watchBranch } from './branches.ts';
+import { judgeMemories } from './judge-memories.ts';
+import { tracingFilter } from './replay.ts';
+import { type Survey, VERIFIED, type Verified } from './survey.ts';
+import { SymbolReader, symbolsKey } from './symbol-reader.ts';
+import { traceBranch, traceCommits } from './trace-commits.ts';
+import { finishedFollowups } from './waiting.ts';
 
-const VERIFIED = 'verified';
-const ALL = 100_000_000;
+const WRITTEN_AT_ONCE = 5000;
 
-interface Verified {
-  commit: string;
-  recipe: string;
+async function surveyOf(context: ProjectContext, now: Verified, last: Verified | null): Promise<Survey> {
+  const { repository, store } = context;
+  const { commit } = now;
+  const view = readerAt(context, commit);
+  const isUsable =
+    last?.recipe === now.recipe &&
+    (last.commit === commit ||
+      ((await resolveCommit(repository, last.commit)) && (await isAncestor(repository, last.commit, commit))));
+  const paths =
+    isUsable && last.commit !== commit ? (await view.code.changesFrom(last.commit)).paths : new Set<string>();
+  const since = isUsable ? { commit: last.commit, paths } : null;
+  return {
+    repository,
+    store,
+    commit,
+    since,
+    reader: new SymbolReader(view.code, store),
+    filter: tracingFilter(await view.filter()),
+    fates: new Fates(),
+  };
 }
 
-/** The last verified commit, if only what changed since needs a look. */
-async function usableBase(
-  { repository, settings }: ProjectContext,
-  last: Verified | null,
-  commit: string,
-): Promise<string | null> {
-  if (last?.recipe !== recipeOf(settings)) return null;
-  return last.commit === commit ||
-    ((await resolveCommit(repository, last.commit)) && (await isAncestor(repository, last.commit, commit)))
-    ? last.commit
-    : null;
-}
-
-async function allIds({ store }: ProjectContext): Promise<string[]> {
+async function affectedIds({ store, since }: Survey, isFirst: boolean): Promise<string[]> {
+  if (since)
+    return since.paths.size > 0
+      ? (await store.verdictsAt([EVERYWHERE, ...unique([...since.paths].flatMap(enclosing))])).map(({ id }) => id)
+      : [];
   const ids: string[] = [];
-  for await (const page of scanIds(store)) ids.push(...(await store.verdicts(page)).map(({ id }) => id));
+  if (!isFirst) for await (const page of scanIds(store)) ids.push(...page);
   return ids;
 }
 
-/** Brings the anchors of memories up to the default branch's last built commit. */
-export async function verify(context: ProjectContext, full: boolean): Promise<void> {
-  const { store, repository, settings } = context;
+function writeVerdicts(store: Store, verdicts: Verdict[], rest: Changes = {}): Promise<void> {
+  return writeUnlessForgotten(store, async (forgotten, forgettings) => {
+    const alive =
+      forgettings > 0 ? byId(await store.memories(verdicts.filter(({ traced }) => !traced).map(({ id }) => id))) : null;
+    const isKept = ({ id, traced }: Verdict): boolean =>
+      traced ? !forgotten.has(tombstoneKey.source(`commit:${traced.sha}`)) : (alive?.has(id) ?? true);
+    return { changes: { ...rest, verdicts: verdicts.filter(isKept) }, result: undefined };
+  });
+}
+
+/** Traces that have been carried forward are stored with their commit, or not at all. A first pass can start again. */
+async function storeAll(
+  { store, since, commit, reader }: Survey,
+  verdicts: Verdict[],
+  now: Verified,
+  finish: QueuedTask[],
+): Promise<void> {
+  const size = since ? Number.POSITIVE_INFINITY : WRITTEN_AT_ONCE;
+  for (let start = size; start < verdicts.length; start += size)
+    await writeVerdicts(store, verdicts.slice(start, start + size), { state: { [VERIFIED]: { commit, recipe: '' } } });
+  const state: Record<string, unknown> = { ...reader.learned, [VERIFIED]: now };
+  for (const path of since?.paths ?? []) if (!(await reader.code.has(path))) state[symbolsKey(path)] = null;
+  if (since?.commit !== commit || verdicts.length + finish.length > 0)
+    await writeVerdicts(store, verdicts.slice(0, size), { state, finish });
+}
+
+/** Brings the verdicts up to the default branch's last built commit. True if sources changed, as their branch has merged. */
+export async function verify(context: ProjectContext, views: View[], full: boolean): Promise<boolean> {
+  const { store, repository } = context;
   const [cursor, last, tasks] = await Promise.all([
     store.state<HistoryCursor>(historyKey(null)),
     store.state<Verified>(VERIFIED),
-    store.queued('verify', ALL),
+    store.queued('verify'),
   ]);
   const commit = cursor?.commit;
-  const base = commit && !full ? await usableBase(context, last, commit) : null;
-  if (!commit || (base === commit && tasks.length === 0) || !(await resolveCommit(repository, commit))) return;
+  if (!commit || !(await resolveCommit(repository, commit))) return false;
+  const now = { commit, recipe: shortHash(cursor.recipe, cursor.boundary) };
+  const survey = await surveyOf(context, now, full ? null : last);
 
-  const changed = base ? (await treeChanges(repository, base, commit)).paths : new Set<string>();
-  const affected = base
-    ? (await store.verdictsAt(unique([...changed].flatMap(enclosing)))).map(({ id }) => id)
-    : last
-      ? await allIds(context)
-      : [];
-  const ids = unique([...tasks.map(({ id }) => id), ...affected]);
-  const memories = (await store.memories(ids)).filter(
-    ({ anchors, branches }) => anchors.length > 0 && branches.length === 0,
+  const changed = new Set(tasks.map(({ id }) => id));
+  const memories = (await store.memories(unique([...changed, ...(await affectedIds(survey, last === null))]))).filter(
+    (memory) => isCheckable(memory) && memory.branches.length === 0,
   );
-  const known = byId(await store.verdicts(ids));
-  const verdictOn = await filterOf(context, commit);
-  const tree = await Tree.at(repository, commit, verdictOn);
-  const cache = (await store.state<SymbolCache>(SYMBOL_CACHE)) ?? {};
-  const survey: Survey = { repository, commit, tree, verdictOn, cache, known };
+  const traced = await traceCommits(survey);
+  const judged = await judgeMemories(survey, memories, changed, traced);
+  const verdicts = byId([...judged, ...(await finishedFollowups(context, commit, judged)), ...traced]);
+  await storeAll(survey, [...verdicts.values()], now, tasks);
 
-  const decisions = memories.filter((memory) => layerOf(memory) === 'extracted' && commitOf(memory));
-  const recent = new Set(base ? await listCommits(repository, [commit], [base]) : []);
-  // An old commit that has only now become a decision may live anywhere.
-  const isLocal =
-    base !== null && decisions.every((memory) => known.has(memory.id) || recent.has(commitOf(memory) ?? ''));
-  const verdicts = [
-    ...(await locateChanges(survey, decisions, isLocal ? { commit: base, paths: changed } : null)),
-    ...(await followNotes(
-      survey,
-      memories.filter((memory) => layerOf(memory) === 'asserted'),
-      last?.commit ?? null,
-    )),
-  ];
-
-  const blobs = new Set(tree.blobs.values());
-  const state = {
-    [VERIFIED]: { commit, recipe: recipeOf(settings) },
-    [SYMBOL_CACHE]: Object.fromEntries(Object.entries(cache).filter(([blob]) => blobs.has(blob))),
-  };
-  await writeUnlessForgotten(store, async (_, forgettings) => {
-    const alive = forgettings > 0 ? byId(await store.memories(ids)) : byId(memories);
-    return { changes: { verdicts: verdicts.filter(({ id }) => alive.has(id)), finish: tasks, state }, result: null };
-  });
+  for (const view of views) {
+    if (view.branch === null) continue;
+    await writeVerdicts(store, await traceBranch(survey, view));
+    await watchBranch(survey, {
+      name: view.branch,
+      tip: view.commit,
+      trunk: commit,
+      code: new CommitCode(repository, view.commit),
+    });
+  }
+  return (await joinMergedBranches(survey)) > 0;
 }

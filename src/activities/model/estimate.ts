@@ -22,7 +22,7 @@ export interface Estimate {
 }
 
 export async function queuedIds(store: Store): Promise<string[]> {
-  return (await store.queued('extract', 100_000_000)).map(({ id }) => id);
+  return (await store.queued('extract')).map(({ id }) => id);
 }
 
 /** The units of these sources that the model has yet to read, a page at a time. */

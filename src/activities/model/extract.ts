@@ -20,6 +20,7 @@ import { writeUnlessForgotten } from '../guarded.ts';
 import { sourceChanges } from '../source-changes.ts';
 import { readerAt } from '../view-reader.ts';
 import { askFor, CALLS_AT_ONCE, type Call, callSize, nextTasks, runCalls } from './calls.ts';
+import { trueConditions } from './conditions.ts';
 import { estimate, estimateText, queuedIds, unreadUnits } from './estimate.ts';
 import { gatherUnits, isAlreadyRead, recipeOf } from './gather.ts';
 import { Meter } from './spend.ts';
@@ -68,7 +69,7 @@ async function copiedResults(store: Store, units: Unit[], recipe: string): Promi
     const found = twins.get(result.key)?.[0]?.reading?.found;
     if (found === undefined) return [];
     if (found === null || found === 'ungrounded') return [{ ...result, found }];
-    const { title, text, reason, rejected, codeTerms: terms, importance } = found;
+    const { title, text, reason, rejected, codeTerms: terms, importance, premises, rules } = found;
     const decision = {
       source: 0,
       title,
@@ -77,9 +78,13 @@ async function copiedResults(store: Store, units: Unit[], recipe: string): Promi
       rejected,
       terms,
       importance,
+      premises: [],
+      rules: [],
     };
     const finding = groundedFinding(decision, result.source, result.unit);
-    return finding ? [{ ...result, found: { ...finding, codeTerms: terms } }] : [];
+    return finding
+      ? [{ ...result, found: { ...finding, codeTerms: terms, ...(premises && { premises }), ...(rules && { rules }) } }]
+      : [];
   });
 }
 
@@ -89,9 +94,11 @@ async function resultsOf(
   units: Unit[],
   decisions: ExtractedDecision[],
   recipe: string,
-  isInRepository: TermCheck,
+  context: ProjectContext,
+  commit: string | null,
 ): Promise<{ results: Result[]; dropped: number }> {
   const parts = units.flatMap((unit) => unit.parts.map((part) => ({ ...part, unit })));
+  const isInRepository = termCheck(context, commit);
   const answers = groupBy(decisions, ({ source }) => [source - 1]);
   const results: Result[] = [];
   let dropped = decisions.length;
@@ -103,6 +110,13 @@ async function resultsOf(
     for (const term of finding ? decision.terms.slice(0, MOST_TERMS) : []) {
       if (await isInRepository(term, source)) finding?.codeTerms.push(term);
       else dropped++;
+    }
+    if (finding) {
+      const { premises = [], rules = [] } = Object.assign(
+        finding,
+        await trueConditions(context, commit, source, decision),
+      );
+      dropped += decision.premises.length + decision.rules.length - premises.length - rules.length;
     }
     results.push({
       source,
@@ -170,7 +184,7 @@ export async function extract(context: ProjectContext, commit: string | null, do
         extractInput(some),
         OUTPUT_A_CALL + OUTPUT_A_SOURCE * ids.length,
       );
-      const checked = await resultsOf(some, decisions, recipe, termCheck(context, commit));
+      const checked = await resultsOf(some, decisions, recipe, context, commit);
       await storeResults(store, checked.results, tasksOf(ids));
       finished += tasksOf(ids).length;
       dropped += checked.dropped;

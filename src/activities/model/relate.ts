@@ -82,8 +82,10 @@ export async function relate(context: ProjectContext, done: number): Promise<Bat
     if (open.size >= PAIRS_A_CALL * CALLS_AT_ONCE - 3) break;
     looked++;
     const memory = memories.get(id);
-    for (const pair of memory && isComparable(memory) ? await pairsOf(context, memory, model) : []) {
-      const verdict = await store.state<Verdict>(pair.key);
+    const pairs = memory && isComparable(memory) ? await pairsOf(context, memory, model) : [];
+    const verdicts = await store.states<Verdict>(pairs.map(({ key }) => key));
+    for (const pair of pairs) {
+      const verdict = verdicts.get(pair.key);
       if (verdict) cached.push({ ...pair, verdict });
       else open.set(pair.key, [...(open.get(pair.key) ?? []), pair]);
     }

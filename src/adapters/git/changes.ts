@@ -1,24 +1,17 @@
+import type { FileDiff } from '../../memory/code/change.ts';
+import type { DiffFilter, TreeChanges } from '../../memory/code/port.ts';
+import { parseDiff } from './diffs.ts';
 import { unquotePath } from './patch.ts';
 import type { Repository } from './repository.ts';
-import { GitError, git, gitLines, gitOrNull } from './run.ts';
-
-export interface TreeChanges {
-  /** Under their old and their new names. */
-  paths: Set<string>;
-  renames: Map<string, string>;
-}
+import { GitError, git, gitBytes, gitLines, gitOrNull } from './run.ts';
 
 const NAME_STATUS = ['--name-status', '--no-ext-diff', '--no-textconv', '-l2000'];
 
 /** Comparing contents needs blobs that a partial clone may lack. It can still tell files that moved unchanged. */
-async function statusLines(directory: string, args: string[], input?: string): Promise<string[][]> {
+async function statusLines(directory: string, [command = '', ...args]: string[]): Promise<string[][]> {
   for (const detection of ['-M', '-M100%']) {
     try {
-      const lines = await gitLines(
-        directory,
-        ['diff-tree', '-r', '--no-commit-id', ...NAME_STATUS, detection, ...args],
-        { input },
-      );
+      const lines = await gitLines(directory, [command, ...NAME_STATUS, detection, ...args, '--']);
       return lines.map((line) => line.split('\t').map(unquotePath));
     } catch (error) {
       if (!(error instanceof GitError)) throw error;
@@ -27,24 +20,38 @@ async function statusLines(directory: string, args: string[], input?: string): P
   return [];
 }
 
-export async function treeChanges({ directory }: Repository, from: string, to: string): Promise<TreeChanges> {
-  const rows = await statusLines(directory, [from, to]);
+/** Between a commit and another, or else the working tree. */
+export async function treeChanges({ directory }: Repository, from: string, to: string | null): Promise<TreeChanges> {
+  const rows = await statusLines(directory, to ? ['diff-tree', '-r', from, to] : ['diff-index', from]);
   const renames = rows.flatMap(([, old, next]): [string, string][] => (old && next ? [[old, next]] : []));
   return { paths: new Set(rows.flatMap((row) => row.slice(1))), renames: new Map(renames) };
 }
 
-/** For each name that a file had in the history of `to`, or since `from`, the last name that it was given. */
-export async function renameHistory(
+/** The lines that differ between a commit and another, or else the tracked files of the working tree. */
+export async function diffBetween(
   { directory }: Repository,
-  from: string | null,
-  to: string,
-): Promise<Map<string, string>> {
-  const commits = await git(directory, ['rev-list', '--no-merges', to, ...(from ? [`^${from}`] : []), '--']);
-  const latest = new Map<string, string>();
-  for (const [, old, next] of await statusLines(directory, ['--stdin', '--diff-filter=R'], `${commits}\n`)) {
-    if (old && next && !latest.has(old)) latest.set(old, latest.get(next) ?? next);
-  }
-  return latest;
+  from: string,
+  to: string | null,
+  filter: DiffFilter,
+): Promise<FileDiff[]> {
+  const options = [
+    '--patch',
+    '--unified=0',
+    '--find-renames',
+    '-l400',
+    '--no-ext-diff',
+    '--no-textconv',
+    '--ignore-submodules',
+  ];
+  const args = to ? ['diff-tree', '-r', ...options, from, to] : ['diff-index', ...options, from];
+  const patch = await gitBytes(directory, [...args, '--'], { config: ['core.bigFileThreshold=1m'] });
+  return parseDiff(Buffer.concat([Buffer.from('\n'), patch]), filter);
+}
+
+/** The files of the working tree that git tracks, or those that it neither tracks nor ignores. */
+export async function workingFiles({ directory }: Repository, which: 'tracked' | 'untracked'): Promise<string[]> {
+  const options = which === 'tracked' ? [] : ['--others', '--exclude-standard'];
+  return (await git(directory, ['ls-files', '-z', ...options])).split('\0').filter(Boolean);
 }
 
 export interface WordUse {
@@ -53,35 +60,56 @@ export interface WordUse {
   text: string;
 }
 
-/** The lines that hold a word, in the tracked files of the working tree or, in a bare repository, of HEAD. */
-export async function findWord(
-  { directory, bare }: Repository,
+const GREP = [
+  'grep',
+  '-I',
+  '-n',
+  '-w',
+  '-F',
+  '-z',
+  '--no-color',
+  '--no-column',
+  '--full-name',
+  '--no-textconv',
+  '--no-recurse-submodules',
+];
+
+async function grep(
+  { directory }: Repository,
+  commit: string | null,
+  options: string[],
+  globs: string[],
+): Promise<WordUse[]> {
+  const output = await gitOrNull(directory, [...GREP, ...options, ...(commit ? [commit] : []), '--', ...globs]);
+  return (output?.split('\n') ?? []).map((row) => {
+    const [path = '', line, text = ''] = row.split('\0');
+    return { path: commit ? path.slice(commit.length + 1) : path, line: Number(line), text };
+  });
+}
+
+/** The lines that hold a word, in a commit or else in the tracked files of the working tree. */
+export function findWord(
+  repository: Repository,
+  commit: string | null,
   word: string,
   extensions: string[],
 ): Promise<WordUse[]> {
-  const options = [
-    '-I',
-    '-n',
-    '-w',
-    '-F',
-    '-z',
-    '--no-color',
-    '--no-column',
-    '--full-name',
-    '--no-textconv',
-    '--no-recurse-submodules',
-  ];
-  const output = await gitOrNull(directory, [
-    'grep',
-    ...options,
-    '-e',
-    word,
-    ...(bare ? ['HEAD'] : []),
-    '--',
-    ...extensions.map((extension) => `*.${extension}`),
-  ]);
-  return (output?.split('\n') ?? []).map((row) => {
-    const [path = '', line, text = ''] = row.split('\0');
-    return { path: bare ? path.slice('HEAD:'.length) : path, line: Number(line), text };
-  });
+  return grep(
+    repository,
+    commit,
+    ['-e', word],
+    extensions.map((extension) => `*.${extension}`),
+  );
+}
+
+/** Those of the words that stand in a file that counts, in a commit or else in the working tree. */
+export async function wordsPresent(
+  repository: Repository,
+  commit: string | null,
+  words: string[],
+  counts: (path: string) => boolean,
+): Promise<Set<string>> {
+  const options = ['-o', ...(commit ? [] : ['--untracked']), ...words.flatMap((word) => ['-e', word])];
+  const uses = words.length > 0 ? await grep(repository, commit, options, []) : [];
+  return new Set(uses.filter(({ path }) => counts(path)).map(({ text }) => text));
 }

@@ -1,4 +1,5 @@
-import { type DiffFilter, type Patch, parsePatch } from './patch.ts';
+import type { DiffFilter } from '../../memory/code/port.ts';
+import { type Patch, parsePatch } from './patch.ts';
 import { missingObjects, shallowBoundary } from './refs.ts';
 import type { Repository } from './repository.ts';
 import { GitError, isoDate, splitRecords, streamGit } from './run.ts';
@@ -14,13 +15,15 @@ export interface Commit extends Patch {
   message: string;
   /** The clone lacks objects that the diff needs. */
   diffIncomplete: boolean;
+  /** The whole diff as git printed it, if the filter asks for that. */
+  patch: Buffer | null;
 }
 
 /** No line of a patch starts with a NUL, and no message holds one. */
 const FORMAT = '--format=%n%x00%x01%H%x00%P%x00%an%x00%ae%x00%at%x00%ct%x00%B%x00';
 const MARK = Buffer.from('\n\0\x01');
 const FIELDS = 7;
-const LARGEST_RECORD_BYTES = 2 * 1024 * 1024;
+const LARGEST_RECORD_BYTES = 16 * 1024 * 1024;
 
 /** Plumbing, which no diff driver or display setting of the repository can alter. */
 const DIFF_TREE = [
@@ -35,7 +38,7 @@ const DIFF_TREE = [
   '--no-textconv',
 ];
 const DETAILS = {
-  diffs: [...DIFF_TREE, '--patch', '--unified=0', '--find-renames', '-l200'],
+  diffs: [...DIFF_TREE, '--patch', '--unified=0', '--find-renames', '-l400'],
   paths: [...DIFF_TREE, '--no-renames'],
   messages: ['rev-list', '--stdin', '--no-walk=unsorted', '--no-commit-header'],
 };
@@ -58,6 +61,7 @@ function parseCommit(record: Buffer, filter: DiffFilter, diffIncomplete: boolean
     landed: isoDate(landed),
     message,
     diffIncomplete,
+    patch: filter.isWhole ? record.subarray(end + 1) : null,
     ...parsePatch(record.subarray(end + 1), filter),
   };
 }

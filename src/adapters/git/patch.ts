@@ -1,20 +1,15 @@
 /** Reads what `git diff-tree --raw --patch` prints for one commit. */
 
+import type { DiffFilter } from '../../memory/code/port.ts';
+
 const MOST_PATHS = 100;
 /** How many bytes of a diff are kept, and the least that one file gets of them. */
 const SAMPLE_BYTES = 4000;
 const SMALLEST_SHARE = 500;
-const FILE_START = Buffer.from('\ndiff --git ');
-const HUNK_START = Buffer.from('\n@@ ');
+export const FILE_START = Buffer.from('\ndiff --git ');
+export const HUNK_START = Buffer.from('\n@@ ');
 const NEWLINE = 0x0a;
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
-
-export interface DiffFilter {
-  /** Whether the path is named at all. */
-  lists(path: string): boolean;
-  /** Whether its changed lines are read. */
-  reads(path: string): boolean;
-}
 
 export interface Patch {
   paths: string[];
@@ -67,5 +62,5 @@ export function parsePatch(output: Buffer, filter: DiffFilter): Patch {
     if (path && paths.length < MOST_PATHS && filter.lists(path)) paths.push(path);
   }
   const share = Math.max(SMALLEST_SHARE, Math.floor(SAMPLE_BYTES / Math.max(1, paths.filter(filter.reads).length)));
-  return { paths, blobs, changedLines: sampleOf(output, firstFile, share, filter) };
+  return { paths, blobs, changedLines: filter.isWhole ? '' : sampleOf(output, firstFile, share, filter) };
 }

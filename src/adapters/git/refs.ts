@@ -67,9 +67,67 @@ export async function shallowBoundary({ commonDir }: Repository): Promise<string
   return existsSync(file) ? readFileSync(file, 'utf8').split('\n').filter(Boolean).sort() : [];
 }
 
-/** The commits, without merges and oldest first, that `include` reaches and `exclude` does not. */
-export function listCommits({ directory }: Repository, include: string[], exclude: string[]): Promise<string[]> {
-  return gitLines(directory, ['rev-list', '--no-merges', '--reverse', ...include, '--not', ...exclude, '--']);
+/** The commits, oldest first and by default without merges, that `include` reaches and `exclude` does not. */
+export async function listCommits(
+  { directory }: Repository,
+  include: string[],
+  exclude: string[],
+  which: 'plain' | 'all' = 'plain',
+): Promise<string[]> {
+  const options = [...(which === 'plain' ? ['--no-merges'] : []), '--date-order', '--reverse'];
+  return include.length > 0 ? gitLines(directory, ['rev-list', ...options, ...include, '--not', ...exclude, '--']) : [];
+}
+
+/** A commit that all of these descend from. For very many it gives up, as the answer would be near the root. */
+export async function commonAncestor({ directory }: Repository, commits: string[]): Promise<string | null> {
+  return commits.length <= 200 ? gitOrNull(directory, ['merge-base', '--octopus', ...commits]) : null;
+}
+
+export async function lastCommitTouching(
+  { directory }: Repository,
+  commit: string,
+  paths: string[],
+): Promise<string | null> {
+  return (
+    (await git(directory, [
+      'rev-list',
+      '-1',
+      '--no-merges',
+      commit,
+      '--',
+      ...paths.map((path) => `:(literal)${path}`),
+    ])) || null
+  );
+}
+
+/** GitHub names a pull request in the merge commit that it makes. */
+export async function hasMergeOfPull({ directory }: Repository, commit: string, pull: string): Promise<boolean> {
+  return (
+    (await git(directory, [
+      'rev-list',
+      '-1',
+      '--merges',
+      '--basic-regexp',
+      `--grep=^Merge pull request #${pull} `,
+      commit,
+      '--',
+    ])) !== ''
+  );
+}
+
+/** By name. A local branch goes before origin's. */
+export async function branchTips({ directory }: Repository): Promise<Map<string, string>> {
+  const lines = await gitLines(directory, [
+    'for-each-ref',
+    '--format=%(refname) %(objectname)',
+    'refs/heads',
+    'refs/remotes/origin',
+  ]);
+  return new Map(
+    lines
+      .reverse()
+      .map((line) => line.replace(/^refs\/(?:heads|remotes\/origin)\//, '').split(' ') as [string, string]),
+  );
 }
 
 /** The objects of these commits that a partial clone lacks. */
@@ -83,4 +141,9 @@ export async function missingObjects({ directory }: Repository, commits: string[
 export async function presentCommits({ directory }: Repository, commits: string[]): Promise<string[]> {
   const args = ['rev-list', '--no-walk', '--reverse', '--ignore-missing', '--missing=allow-any', '--stdin'];
   return commits.length > 0 ? gitLines(directory, args, { input: `${commits.join('\n')}\n` }) : [];
+}
+
+/** The commits that changed a file, newest first. */
+export function commitsOfFile({ directory }: Repository, commit: string, path: string): Promise<string[]> {
+  return gitLines(directory, ['rev-list', '--no-merges', commit, '--', `:(literal)${path}`]);
 }

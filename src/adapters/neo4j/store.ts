@@ -95,7 +95,15 @@ export function neo4jStore(graph: Graph, project: string): Store {
     state: async <Value>(key: string) =>
       (await eachOf<Value>([key], 'MATCH (n:State {project: $project, key: value})'))[0] ?? null,
 
-    async queued(step, limit) {
+    async states(keys) {
+      const found = await rows<{ key: string; json: string }>(
+        'UNWIND $keys AS key MATCH (n:State {project: $project, key: key}) RETURN key, n.json AS json',
+        { keys },
+      );
+      return new Map(found.map(({ key, json }) => [key, JSON.parse(json)]));
+    },
+
+    async queued(step, limit = 2 ** 30) {
       const tasks = await rows<{ id: string; ticket: number }>(
         `MATCH (n:Record {project: $project}) WHERE n.${step}Ticket IS NOT NULL
          WITH n ORDER BY n.project DESC, n.${step}Ticket DESC LIMIT toInteger($limit) RETURN n.id AS id, n.${step}Ticket AS ticket`,

@@ -89,7 +89,14 @@ export function sqliteStore(database: Database): Store {
 
     state: async (key) => readState(database, key),
 
-    queued: async (step, limit) =>
+    states: async (keys) =>
+      new Map(
+        database
+          .rows<{ key: string; json: string }>(`SELECT key, json FROM state WHERE key ${IN_LIST}`, JSON.stringify(keys))
+          .map(({ key, json }) => [key, JSON.parse(json)]),
+      ),
+
+    queued: async (step, limit = -1) =>
       database
         .rows<QueuedTask>(
           'SELECT id, ticket FROM queue WHERE step = ? ORDER BY priority DESC, ticket DESC LIMIT ?',

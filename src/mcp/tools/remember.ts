@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { CONDITION_FORMS } from '../../memory/conditions/condition.ts';
 import { MEMORY_KINDS } from '../../memory/records.ts';
 import { headline, PLAIN } from '../../memory/wording.ts';
 import { perform } from '../../operations/operation.ts';
@@ -14,6 +15,13 @@ export const rememberTool = defineTool({
     text: described(z.string(), 'One self-contained statement, with its reason'),
     kind: z.optional(z.enum(MEMORY_KINDS)),
     at: z.optional(described(z.string(), 'The folder, glob, file or file::Symbol it is about')),
+    premises: z.optional(
+      described(
+        z.array(z.string()),
+        `Why it is needed; it goes stale when one ends. Forms: ${CONDITION_FORMS.join('; ')}`,
+      ),
+    ),
+    rules: z.optional(described(z.array(z.string()), 'What it demands of the code, in the same forms')),
   }),
 
   async answer(session, { at, ...input }) {

@@ -25,7 +25,6 @@ const FILLER = new Set([
   'static',
 ]);
 const LONGEST_LINE = 1000;
-const MOST_CHANGE_MARKS = 32;
 
 /** FNV-1a, blind to letter case and underscores. */
 function hashOf(word: string): number {
@@ -37,34 +36,19 @@ function hashOf(word: string): number {
   return hash;
 }
 
-/** Calls `found` with each mark of these lines and the index of its line. A pair can span a line break. */
-export function eachMark(lines: string[], found: (mark: number, index: number) => void): void {
+/** A pair can span a line break. */
+export function marksOf(lines: string[]): Set<number> {
+  const marks = new Set<number>();
   let previous: number | null = null;
-  for (const [index, line] of lines.entries()) {
+  for (const line of lines) {
     if (line.length > LONGEST_LINE || COMMENT.test(line)) continue;
     for (const word of line.match(WORD) ?? []) {
       if (word.length <= 9 && FILLER.has(word)) continue;
       const hash = hashOf(word);
       // Thirty bits fit V8's small integers, which a Map handles much faster.
-      if (previous !== null) found((Math.imul(previous, 0x9e3779b1) ^ hash) >>> 2, index);
+      if (previous !== null) marks.add((Math.imul(previous, 0x9e3779b1) ^ hash) >>> 2);
       previous = hash;
     }
   }
-}
-
-export function marksOf(lines: string[]): Set<number> {
-  const marks = new Set<number>();
-  eachMark(lines, (mark) => marks.add(mark));
   return marks;
-}
-
-/** A sample of the marks that a diff adds and does not also remove. Its lines start with `+` or `-`. */
-export function changeMarks(diff: string): number[] {
-  const marksAfter = (sign: string): number[] =>
-    diff.split('\n').flatMap((line) => (line.startsWith(sign) ? [...marksOf([line.slice(1)])] : []));
-  const removed = new Set(marksAfter('-'));
-  return [...new Set(marksAfter('+'))]
-    .filter((mark) => !removed.has(mark))
-    .sort((a, b) => a - b)
-    .slice(0, MOST_CHANGE_MARKS);
 }

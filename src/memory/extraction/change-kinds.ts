@@ -13,7 +13,7 @@ const UPKEEP =
 const FIX = /^(?:bug|hot)?fix|^correct/;
 
 const SUPPORTING_PATH =
-  /(?:^|\/)(?:tests?|__tests__|specs?|testdata|fixtures|docs?|examples?|bench\w*)\/|[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]*$|\.(?:md|rst|adoc)$/i;
+  /(?:^|\/)(?:test(?:s|suite|ing)?|__tests__|specs?|testdata|fixtures|docs?|examples?|bench\w*)\/|[._-](?:tests?|spec)\.\w+$|(?:^|\/)test_[^/]*$|\.(?:md|rst|adoc)$/i;
 const MANIFEST =
   /(?:^|\/)(?:package\.json|cargo\.toml|go\.mod|pyproject\.toml|setup\.py|gemfile|pom\.xml|build\.gradle|dockerfile|cmakelists\.txt)$/i;
 

@@ -114,6 +114,8 @@ function memoryOf(
       MOST_CODE_TERMS,
     ),
     anchors: uniqueBy(anchors, (anchor) => anchor.path).slice(0, MOST_ANCHORS),
+    ...(finding.premises && { premises: finding.premises }),
+    ...(finding.rules && { rules: finding.rules }),
     origin: finding.origin,
     scope: 'project',
     trusted: source.trusted && !finding.isHearsay,

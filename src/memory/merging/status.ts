@@ -1,5 +1,6 @@
 import type { Finding, Memory, Source } from '../records.ts';
 import { shortRef } from '../sources/names.ts';
+import { UNCHECKED } from '../standing.ts';
 import type { Replacement } from './replacements.ts';
 
 type Standing = Pick<Memory, 'status' | 'grounds'>;
@@ -30,7 +31,7 @@ export function standingOf(finding: Finding, source: Source, replacement: Replac
       return { status: 'current', grounds: 'the record states no status, and no later one replaces it' };
     default: {
       const basis = source.kind === 'doc' ? `${source.paths[0]} still says this` : 'nothing later reverts it';
-      return { status: 'current', grounds: `${basis}; not checked against the code` };
+      return { status: 'current', grounds: `${basis}; ${UNCHECKED}` };
     }
   }
 }

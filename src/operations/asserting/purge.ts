@@ -90,6 +90,9 @@ export function purge(store: Store, target: Target): Promise<Purged> {
       changes: {
         ...changes,
         remove: [...ids, ...(changes.remove ?? [])],
+        verdicts: erasures
+          .filter(({ stored, next }) => stored.kind === 'commit' && next?.presence === 'forgotten')
+          .map(({ stored }) => ({ id: stored.id, commit: '', anchors: [] })),
         removeAmendments: await store.amendments(memories.flatMap(namesOf)),
         tombstones: unique(keys).map((key) => ({ key, date })),
         enqueue: [...(changes.enqueue ?? []), ...tasksFor('index', ids)],

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import picomatch from 'picomatch/posix.js';
 import { gitLines } from '../../adapters/git/run.ts';
 import { sortBy, unique } from '../../memory/collections.ts';
 import type { Item } from '../../memory/items.ts';
 import { enclosing } from '../../memory/links.ts';
+import { coveredBy, isGlob } from '../../memory/paths/globs.ts';
 import type { Place } from '../../memory/records.ts';
 import type { Brain } from '../session.ts';
 import { itemsOf } from './items.ts';
@@ -22,10 +22,7 @@ function distance(anchor: Place, place: Place): number | null {
   }
   if (enclosing(place.path).includes(anchor.path)) return 4;
   if (enclosing(anchor.path).includes(place.path)) return 5;
-  const isGlob = /[*?{]/.test(anchor.path);
-  return isGlob && picomatch.isMatch(place.path, anchor.path, { dot: true, basename: !anchor.path.includes('/') })
-    ? 3
-    : null;
+  return isGlob(anchor.path) && coveredBy(anchor.path)(place.path) ? 3 : null;
 }
 
 async function filesBelow({ repository }: Brain, path: string): Promise<string[]> {
@@ -58,7 +55,7 @@ export async function anchoredAt(brain: Brain, places: Place[]): Promise<Item[]>
   const order = ({ item, distance, isMain }: (typeof near)[number]) => [
     // That a decision once touched the file says little of one symbol in it.
     item.sources.length > 0 && distance === 2,
-    item.status !== 'current' || item.tags.includes('doubted'),
+    (item.status !== 'current' && !item.violated) || item.tags.includes('doubted'),
     distance,
     item.sources.length > 0,
     !isMain,

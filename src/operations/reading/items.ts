@@ -1,7 +1,8 @@
 import { byId, groupBy, unique } from '../../memory/collections.ts';
+import { extractedId, sourceId } from '../../memory/ids.ts';
 import { type Item, memoryItem } from '../../memory/items.ts';
-import type { MemoryQuery } from '../../memory/ports.ts';
-import type { Amendment, Memory } from '../../memory/records.ts';
+import type { Amendment, Memory, Ruling, Verdict } from '../../memory/records.ts';
+import { rulingFrom, verdictIdsOf } from '../../memory/standing.ts';
 import type { Brain } from '../session.ts';
 
 const LONGEST_CHAIN = 50;
@@ -10,32 +11,47 @@ export function namesOf(memory: Pick<Memory, 'id' | 'aliases'>): string[] {
   return [memory.id, ...memory.aliases];
 }
 
-async function amendedItems(brain: Brain, memories: Memory[]): Promise<{ items: Item[]; amendments: Amendment[] }> {
+/** Gives the id of what replaced a ruled item: the memory of the commit that did, or else that commit. */
+export async function successorIds(
+  { store }: Brain,
+  rulings: (Ruling | null | undefined)[],
+): Promise<(ruling: Ruling | undefined) => string | null> {
+  const refs = unique(rulings.flatMap((ruling) => ruling?.by ?? []));
+  const memories = refs.length > 0 ? await store.memories(refs.map(extractedId)) : [];
+  const known = new Map(memories.flatMap((memory) => namesOf(memory).map((name) => [name, memory.id])));
+  return (ruling) => (ruling?.by ? (known.get(extractedId(ruling.by)) ?? sourceId(ruling.by)) : null);
+}
+
+async function amendedItems(
+  brain: Brain,
+  memories: Memory[],
+  given?: Map<string, Verdict>,
+): Promise<{ items: Item[]; amendments: Amendment[] }> {
   if (memories.length === 0) return { items: [], amendments: [] };
   const { store } = brain;
   const [amendments, verdicts] = await Promise.all([
     store.amendments(memories.flatMap(namesOf)),
-    store.verdicts(memories.map(({ id }) => id)),
+    given ?? store.verdicts(memories.flatMap(verdictIdsOf)).then(byId),
   ]);
-  const anchorsNow = new Map(verdicts.map(({ id, anchors }) => [id, anchors]));
+  const rulings = memories.map((memory) => rulingFrom(memory, verdicts));
+  const successorOf = await successorIds(brain, rulings);
   const byMemory = groupBy(amendments, (each) => [each.memoryId]);
   const branch = brain.branch();
-  return {
-    amendments,
-    items: memories.map((memory) => {
-      const item = memoryItem(
-        memory,
-        namesOf(memory).flatMap((name) => byMemory.get(name) ?? []),
-        branch,
-      );
-      return { ...item, anchors: anchorsNow.get(memory.id) ?? item.anchors };
-    }),
-  };
+  const items = memories.map((memory, index) => {
+    const ruling = rulings[index];
+    const own = namesOf(memory).flatMap((name) => byMemory.get(name) ?? []);
+    return memoryItem(memory, own, branch, {
+      anchors: verdicts.get(memory.id)?.anchors,
+      ruling,
+      successor: successorOf(ruling),
+    });
+  });
+  return { items, amendments };
 }
 
-/** A conflict lasts while both sides are in force, and no person has said that both hold. */
-export async function itemsOf(brain: Brain, memories: Memory[]): Promise<Item[]> {
-  const { items, amendments } = await amendedItems(brain, memories);
+/** A conflict lasts while both sides are in force, and no person has said that both hold. `verdicts` stand in for the stored ones. */
+export async function itemsOf(brain: Brain, memories: Memory[], verdicts?: Map<string, Verdict>): Promise<Item[]> {
+  const { items, amendments } = await amendedItems(brain, memories, verdicts);
   const rivalIds = unique(items.flatMap(({ conflictsWith }) => conflictsWith));
   if (rivalIds.length === 0) return items;
   const rivals = await amendedItems(brain, await brain.store.memories(rivalIds));
@@ -71,21 +87,4 @@ export async function successorsOf(brain: Brain, item: Item): Promise<Item[]> {
     next = successor.supersededBy;
   }
   return chain.slice(1);
-}
-
-/** The first `limit` items of a query that pass `accepts`, which sees their amendments too. */
-export async function firstItems(
-  brain: Brain,
-  query: Omit<MemoryQuery, 'after'>,
-  accepts: (item: Item) => boolean,
-): Promise<Item[]> {
-  const items: Item[] = [];
-  const limit = Math.min(Math.max(query.limit, 20), 2000);
-  for (let after: Memory | undefined; items.length < query.limit; ) {
-    const page = await brain.store.listMemories({ ...query, limit, after });
-    items.push(...(await itemsOf(brain, page)).filter(accepts));
-    if (page.length < limit) break;
-    after = page.at(-1);
-  }
-  return items.slice(0, query.limit);
 }

@@ -1,0 +1,11 @@
+import picomatch from 'picomatch/posix.js';
+
+export function isGlob(path: string): boolean {
+  return /[*?{]/.test(path);
+}
+
+/** A file, a folder or a glob, as a test of paths. A glob with no slash fits a file name at any depth. */
+export function coveredBy(pattern: string): (path: string) => boolean {
+  if (isGlob(pattern)) return picomatch(pattern, { dot: true, basename: !pattern.includes('/') });
+  return (path) => pattern === '.' || path === pattern || path.startsWith(`${pattern}/`);
+}
