@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type SymbolCache, Tree } from '../src/activities/anchoring/tree.ts';
+import { SymbolReader } from '../src/activities/anchoring/symbol-reader.ts';
 import { treeChanges } from '../src/adapters/git/changes.ts';
-import { findRepository } from '../src/adapters/git/repository.ts';
+import { CommitCode } from '../src/adapters/git/commit-code.ts';
+import { findRepository, type Repository } from '../src/adapters/git/repository.ts';
 import { type Located, type ParsedFile, symbolFollower } from '../src/memory/code/follow.ts';
 import { shortName, signatureOf } from '../src/memory/code/symbols.ts';
 import { groupBy } from '../src/memory/collections.ts';
-import { printTable, readJsonLines, requireArguments } from './support/harness.ts';
+import { git, printTable, readJsonLines, requireArguments } from './support/harness.ts';
 
 interface Method {
   path: string;
@@ -48,23 +49,39 @@ function find(files: ParsedFile[], method: Method): Located | undefined {
     .sort((a, b) => score(b) - score(a))[0];
 }
 
+async function cloneOf(repo: string): Promise<Repository | null> {
+  const folder = join(clones, repo.split('/')[1] ?? '');
+  return existsSync(folder) ? findRepository(folder) : null;
+}
+
+async function sidesOf(
+  repository: Repository,
+  parent: string,
+  commit: string,
+): Promise<{ before: ParsedFile[]; after: ParsedFile[]; renames: Map<string, string> }> {
+  const { paths, renames } = await treeChanges(repository, parent, commit);
+  const filesAt = (at: string): Promise<ParsedFile[]> =>
+    new SymbolReader(new CommitCode(repository, at), { states: async () => new Map() }).parseAll(paths);
+  return { before: await filesAt(parent), after: await filesAt(commit), renames };
+}
+
+const REMOVES =
+  /\b(?:remove|delete|drop)\w* (?:\w+ )?(?:unused|dead|deprecated|obsolete) (?:\w+ )?(?:code|methods?|class(?:es)?|api)/i;
+const ALSO_MOVES = /\b(?:mov|renam|refactor|extract|replac)\w*/i;
+const MOST_REMOVALS = 30;
+const MOST_A_REMOVAL = 5;
+
+const all = readJsonLines<Case>(join(data, 'cases.jsonl'));
 const outcomes: { kind: string; isRight: boolean }[] = [];
 let skipped = 0;
-for (const cases of groupBy(readJsonLines<Case>(join(data, 'cases.jsonl')), ({ commit, parent }) => [
-  commit + parent,
-]).values()) {
+for (const cases of groupBy(all, ({ commit, parent }) => [commit + parent]).values()) {
   const [{ repo, commit, parent }] = cases as [Case];
-  const folder = join(clones, repo.split('/')[1] ?? '');
-  const repository = existsSync(folder) ? await findRepository(folder) : null;
+  const repository = await cloneOf(repo);
   if (!repository) {
     skipped += cases.length;
     continue;
   }
-  const { paths, renames } = await treeChanges(repository, parent, commit);
-  const cache: SymbolCache = {};
-  const filesAt = async (at: string): Promise<ParsedFile[]> =>
-    (await Tree.at(repository, at, () => 'read')).parsedFiles(paths, cache);
-  const [before, after] = [await filesAt(parent), await filesAt(commit)];
+  const { before, after, renames } = await sidesOf(repository, parent, commit);
   const follow = symbolFollower(before, after, renames);
   for (const each of cases) {
     const old = find(before, each.before);
@@ -87,6 +104,29 @@ for (const cases of groupBy(readJsonLines<Case>(join(data, 'cases.jsonl')), ({ c
       kind: 'Successor removed, and none named',
       isRight: symbolFollower(before, without, renames)(old) === null,
     });
+  }
+}
+
+// Real deletions: the methods that vanish in commits whose subject says only that they remove what is unused.
+for (const repo of new Set(all.map((each) => each.repo))) {
+  const repository = await cloneOf(repo);
+  if (!repository) continue;
+  const log = git(repository.directory, ['log', '--no-merges', '--format=%H %s']).split('\n');
+  const removals = log.filter((line) => REMOVES.test(line) && !ALSO_MOVES.test(line)).slice(0, MOST_REMOVALS);
+  for (const commit of removals.map((line) => line.slice(0, 40))) {
+    const { before, after, renames } = await sidesOf(repository, `${commit}^`, commit);
+    const follow = symbolFollower(before, after, renames);
+    const remaining = new Set(after.flatMap(({ symbols }) => symbols.map(({ name }) => name)));
+    const vanished = before.flatMap(({ path, symbols }) =>
+      symbols
+        .filter(({ name, isContainer }) => !isContainer && !remaining.has(name))
+        .map((symbol) => ({ path, symbol })),
+    );
+    outcomes.push(
+      ...vanished
+        .slice(0, MOST_A_REMOVAL)
+        .map((old) => ({ kind: 'Real deletions, and none named', isRight: follow(old) === null })),
+    );
   }
 }
 

@@ -3,7 +3,7 @@ import { type Commit, readCommits } from '../../adapters/git/commits.ts';
 import { parseDiff } from '../../adapters/git/diffs.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { Change } from '../../memory/code/change.ts';
-import { SHORTEST_COPY } from '../../memory/code/copies.ts';
+import { copyAmong, mayBeCopied } from '../../memory/code/copies.ts';
 import { lineHash } from '../../memory/code/lines.ts';
 import type { Code, DiffFilter } from '../../memory/code/port.ts';
 import { HashedFile, reconciled } from '../../memory/code/reconcile.ts';
@@ -84,21 +84,25 @@ export async function reconcile(
   return altered;
 }
 
-/** Finds removed lines that stand in exactly one other file, to which they were copied before. */
+/** Finds removed lines in the files to which they had been copied. */
 export async function findCopies(code: Code, traces: Trace[], filter: DiffFilter): Promise<void> {
   const lost = groupBy(linesOf(traces), ({ line }) => (line.undone?.how === 'removed' ? [line.hash] : []));
   if (lost.size === 0) return;
-  const holders = new Map<number, string[]>();
-  for await (const [path, text] of code.texts((await code.paths()).filter(filter.reads))) {
-    for (const line of text.split('\n')) {
-      const hash = lineHash(line);
-      if (lost.has(hash) && line.trim().length >= SHORTEST_COPY)
-        holders.set(hash, [...(holders.get(hash) ?? []), path]);
+  const found: { hash: number; path: string; text: string }[] = [];
+  for await (const [path, content] of code.texts((await code.paths()).filter(filter.reads))) {
+    for (const text of content.split('\n')) {
+      const hash = lineHash(text);
+      if (lost.has(hash) && mayBeCopied(text)) found.push({ hash, path, text });
     }
   }
-  for (const [hash, [path, ...others]] of holders) {
-    for (const held of (others.length === 0 && lost.get(hash)) || []) {
+  for (const [hash, holders] of groupBy(found, (each) => [each.hash])) {
+    for (const held of lost.get(hash) ?? []) {
       const { undone: _, ...line } = held.line;
+      const path = copyAmong(
+        holders.map((each) => each.path),
+        line.path,
+        holders[0]?.text ?? '',
+      );
       if (path) replace(held, { ...line, path });
     }
   }

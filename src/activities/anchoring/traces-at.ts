@@ -4,11 +4,13 @@ import { commonAncestor, isAncestor, listCommits, resolveCommit } from '../../ad
 import type { Repository } from '../../adapters/git/repository.ts';
 import { Change } from '../../memory/code/change.ts';
 import type { DiffFilter } from '../../memory/code/port.ts';
+import { rulingOn } from '../../memory/code/survival.ts';
 import { traceOf } from '../../memory/code/trace.ts';
 import { Tracer } from '../../memory/code/tracer.ts';
 import { commitId } from '../../memory/ids.ts';
 import type { Store } from '../../memory/ports.ts';
 import type { Trace } from '../../memory/records.ts';
+import { isEnded } from '../../memory/standing.ts';
 import { changesOf, findCopies, reconcile } from './replay.ts';
 import { verifiedCommit } from './survey.ts';
 
@@ -80,6 +82,10 @@ export async function tracesAt(
     unknown.has(sha) || tracer.altered.has(sha) ? [trace] : [],
   );
   await reconcile(code, touched);
-  await findCopies(code, touched, filter);
+  await findCopies(
+    code,
+    touched.filter((trace) => isEnded(rulingOn(trace))),
+    filter,
+  );
   return tracer.traces;
 }

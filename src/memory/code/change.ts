@@ -1,5 +1,5 @@
 import { groupBy } from '../collections.ts';
-import { isCode, LONGEST_LINE, lineHash, type Word, weightOf, wordsOf } from './lines.ts';
+import { isCode, LONGEST_LINE, lineHash, type Word, weightOf, weightOfWord, wordsOf } from './lines.ts';
 
 export interface Hunk {
   /** Where the added lines start in the new file, or where the removed ones were. */
@@ -25,6 +25,7 @@ export class DiffLine {
   /** Its position among the lines of its sign. */
   readonly index: number;
   #words: Word[] | null = null;
+  #weight: number | null = null;
 
   constructor(text: string, file: FileDiff, hunk: Hunk, index: number) {
     this.text = text;
@@ -38,6 +39,11 @@ export class DiffLine {
   get words(): Word[] {
     this.#words ??= isCode(this.text) ? wordsOf(this.text) : [];
     return this.#words;
+  }
+
+  get weight(): number {
+    this.#weight ??= weightOf(this.words);
+    return this.#weight;
   }
 }
 
@@ -73,23 +79,26 @@ export class Side {
     return this.#byWord.get(word) ?? [];
   }
 
-  inHunk(hunk: Hunk): DiffLine[] {
-    return this.#byHunk.get(hunk) ?? [];
-  }
-
-  /** The lines that may be another form of one of the other sign. */
-  near(other: DiffLine): Set<DiffLine> {
-    const near = new Set(this.inHunk(other.hunk).slice(0, MOST_HOLDERS));
+  /** The lines that may be another form of one of the other sign, each with how alike the two are, from 0 to 1. */
+  alikeTo(other: DiffLine): [line: DiffLine, likeness: number][] {
+    const shared = new Map<DiffLine, number>();
+    const common: Word[] = [];
     for (const word of other.words) {
       const holders = this.withWord(word);
-      if (holders.length <= MOST_HOLDERS) for (const line of holders) near.add(line);
+      if (holders.length > MOST_HOLDERS) common.push(word);
+      else for (const line of holders) shared.set(line, (shared.get(line) ?? 0) + weightOfWord(word));
     }
-    return near;
+    if (common.length > 0)
+      for (const line of this.#byHunk.get(other.hunk)?.slice(0, MOST_HOLDERS) ?? [])
+        shared.set(line, shared.get(line) ?? 0);
+    const alike: [DiffLine, number][] = [];
+    for (const [line, rare] of shared) {
+      let weight = rare;
+      for (const word of common) if (line.words.includes(word)) weight += weightOfWord(word);
+      if (weight > 0) alike.push([line, (2 * weight) / (line.weight + other.weight)]);
+    }
+    return alike;
   }
-}
-
-export function likeness(one: Word[], other: Word[]): number {
-  return (2 * weightOf(one.filter((word) => other.includes(word)))) / (weightOf(one) + weightOf(other) || 1);
 }
 
 /** A commit, or any other difference between two trees. */

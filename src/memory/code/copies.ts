@@ -1,7 +1,22 @@
-import type { Change } from './change.ts';
+import type { Change, DiffLine } from './change.ts';
 
-/** A shorter line stands in many places by chance. */
-export const SHORTEST_COPY = 24;
+/** Shorter lines stand in many places by chance, so they count only in a file of the same name, or not at all. */
+const SHORTEST = { anywhere: 24, inNamesake: 10 };
+const MOST_HOLDERS = 8;
+
+export function mayBeCopied(text: string): boolean {
+  return text.trim().length >= SHORTEST.inNamesake;
+}
+
+/** Which of the files that hold a line has it as a copy from `original`. In several places it is only an idiom. */
+export function copyAmong(holders: string[], original: string, text: string): string | undefined {
+  const name = original.slice(original.lastIndexOf('/') + 1);
+  const namesakes = holders.filter((path) => path !== original && `/${path}`.endsWith(`/${name}`));
+  const [only, ...others] = new Set(
+    namesakes.length > 0 || text.trim().length < SHORTEST.anywhere ? namesakes : holders,
+  );
+  return others.length === 0 ? only : undefined;
+}
 
 interface File {
   path: string;
@@ -26,17 +41,15 @@ export class Copies {
       if (holders?.length === 0) this.#holders.delete(hash);
     }
     for (const { hash, text, file } of added.lines) {
-      const holder = text.trim().length >= SHORTEST_COPY && this.#files.get(file.path);
+      const holder = mayBeCopied(text) && this.#files.get(file.path);
       if (!holder) continue;
       const holders = this.#holders.get(hash);
       if (!holders) this.#holders.set(hash, [holder]);
-      else if (holders.length < 8) holders.push(holder);
+      else if (holders.length < MOST_HOLDERS) holders.push(holder);
     }
   }
 
-  /** A line that stands in several places is an idiom, and no copy. */
-  of(hash: number): string | undefined {
-    const holders = this.#holders.get(hash);
-    return holders?.length === 1 ? holders[0]?.path : undefined;
+  of({ hash, text, file }: DiffLine): string | undefined {
+    return copyAmong(this.#holders.get(hash)?.map(({ path }) => path) ?? [], file.oldPath, text);
   }
 }

@@ -46,10 +46,12 @@ export function isLiteral(word: Word): boolean {
   return (word & 3) === LITERAL_WEIGHT;
 }
 
-export function weightOf(words: Iterable<Word>): number {
-  let weight = 0;
-  for (const word of words) weight += word & 3 || 2;
-  return weight;
+export function weightOfWord(word: Word): number {
+  return word & 3 || 2;
+}
+
+export function weightOf(words: Word[]): number {
+  return words.reduce((sum, word) => sum + weightOfWord(word), 0);
 }
 
 const MOST_KNOWN = 200_000;

@@ -1,6 +1,6 @@
 import type { TracedLine } from '../records.ts';
-import { type Change, type DiffLine, likeness } from './change.ts';
-import { isLiteral, weightOf } from './lines.ts';
+import type { Change, DiffLine, Side } from './change.ts';
+import { isLiteral, type Word, weightOf, weightOfWord } from './lines.ts';
 
 const LEAST_SCORE = 0.55;
 const BONUS = { sameHunk: 0.15, sameFile: 0.08 };
@@ -18,23 +18,29 @@ interface Heir {
   score: number;
 }
 
+function keptBy(core: Word[], line: DiffLine, added: Side): number {
+  const isBeside = (word: Word): boolean =>
+    BESIDE.some(
+      (offset) =>
+        added.lines[line.index + offset]?.hunk === line.hunk && added.lines[line.index + offset]?.words.includes(word),
+    );
+  let kept = 0;
+  for (const word of core)
+    kept += weightOfWord(word) * (line.words.includes(word) ? 1 : isBeside(word) ? WORTH_BESIDE : 0);
+  return kept / weightOf(core);
+}
+
 function heirOf({ core }: TracedLine, old: DiffLine, { added }: Change): Heir | null {
+  const bonusOf = (line: DiffLine): number =>
+    line.hunk === old.hunk ? BONUS.sameHunk : line.file === old.file ? BONUS.sameFile : 0;
+  const candidates = added.alikeTo(old).map(([line, alike]) => ({ line, alike, start: alike / 2 + bonusOf(line) }));
   let best: Heir | null = null;
-  for (const line of added.near(old)) {
-    const alike = likeness(old.words, line.words);
-    const bonus = line.hunk === old.hunk ? BONUS.sameHunk : line.file === old.file ? BONUS.sameFile : 0;
+  for (const { line, alike, start } of candidates.sort((a, b) => b.start - a.start)) {
     const least: number = best?.score ?? LEAST_SCORE;
-    if (alike === 0 || (1 + alike) / 2 + bonus <= least) continue;
-    const around = BESIDE.flatMap((offset) => {
-      const next = added.lines[line.index + offset];
-      return next?.hunk === line.hunk ? next.words : [];
-    });
-    const missing = core.filter((word) => !line.words.includes(word));
-    const kept =
-      1 -
-      (weightOf(missing) - WORTH_BESIDE * weightOf(missing.filter((word) => around.includes(word)))) / weightOf(core);
-    const score = (kept + alike) / 2 + bonus;
-    if (score > least) best = { line, kept, alike, score };
+    // Not even the whole core would lift this line, or any after it, above the best.
+    if (start + 0.5 <= least) break;
+    const kept = keptBy(core, line, added);
+    if (start + kept / 2 > least) best = { line, kept, alike, score: start + kept / 2 };
   }
   return best;
 }

@@ -12,6 +12,7 @@ export const UNCOMMITTED = 'uncommitted';
 const LEAST_SURVIVAL = 0.35;
 /** What is left counts for this much once a later commit has said that it ends the change. */
 const AFTER_DECLARATION = 0.4;
+const MOST_LEFT_BY_UNDOING = 0.75;
 const ENDS_SOMETHING =
   /\b(?:revert|remov|drop|replac|instead|switch|no longer|deprecat|undo|roll.?back|get rid|stop|don.t|do not|default|migrat)/i;
 
@@ -87,8 +88,10 @@ export function rulingOn(trace: Trace): Ruling | null {
     : { status: 'stale', grounds: undoingGrounds(line) };
 }
 
-/** Whether one change undid what held before it. The last of many small edits did not. */
+/** Whether one change undid a good part of what held before it. A person reviews the answer, so it errs towards yes. */
 export function isUndoneBetween(before: Trace, after: Trace): boolean {
-  const [was, is] = [survivalOf(before), survivalOf(after)];
-  return was >= 0.6 && is < 0.15 && before.lines[0]?.hash !== WHOLE_FILE;
+  const was = survivalOf(before);
+  return (
+    was >= LEAST_SURVIVAL && survivalOf(after) < was * MOST_LEFT_BY_UNDOING && before.lines[0]?.hash !== WHOLE_FILE
+  );
 }

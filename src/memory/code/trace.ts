@@ -1,7 +1,7 @@
 import { sortBy, unique } from '../collections.ts';
 import type { Trace, TracedLine } from '../records.ts';
-import { type Change, type DiffLine, likeness, type Side } from './change.ts';
-import { isLiteral, type Word, weightOf, wordsOf } from './lines.ts';
+import type { Change, DiffLine, Side } from './change.ts';
+import { isLiteral, type Word, weightOfWord, wordsOf } from './lines.ts';
 
 const MOST_ADDED = 12;
 const MOST_REMOVED = 5;
@@ -13,16 +13,15 @@ const MOST_CORE_WORDS = 8;
 const EDITED = 0.5;
 const NUMBERS = 'two three four five six seven eight nine ten'.split(' ');
 
+const NUMBER = new RegExp(`\\b(?:${NUMBERS.join('|')})\\b`, 'gi');
+
 /** In the place of a line's hash, it stands for the file as a whole. */
 export const WHOLE_FILE = 0;
 
 function coreOf(line: DiffLine, others: Side): Word[] {
   if (others.withHash(line.hash).length > 0) return [];
   let [closest, best]: [Word[], number] = [[], EDITED];
-  for (const other of others.near(line)) {
-    const score = likeness(line.words, other.words);
-    if (score > best) [closest, best] = [other.words, score];
-  }
+  for (const [other, score] of others.alikeTo(line)) if (score > best) [closest, best] = [other.words, score];
   return line.words.filter((word) => !closest.includes(word));
 }
 
@@ -31,7 +30,7 @@ function mostTelling(own: Side, others: Side, stressOf: (word: Word) => number, 
   const seen = new Set<number>();
   const lines: TracedLine[] = [];
   const worth = (word: Word): number =>
-    weightOf([word]) * stressOf(word) * (others.withWord(word).length > 0 ? 0.4 : 1);
+    weightOfWord(word) * stressOf(word) * (others.withWord(word).length > 0 ? 0.4 : 1);
   for (const line of own.lines) {
     if (line.index % step !== 0 || line.words.length === 0 || seen.has(line.hash)) continue;
     seen.add(line.hash);
@@ -45,9 +44,7 @@ function mostTelling(own: Side, others: Side, stressOf: (word: Word) => number, 
 
 /** A text with its small numbers in digits, as code has them. */
 export function withDigits(text: string): string {
-  return text.replace(new RegExp(`\\b(?:${NUMBERS.join('|')})\\b`, 'gi'), (name) =>
-    String(NUMBERS.indexOf(name.toLowerCase()) + 2),
-  );
+  return text.replace(NUMBER, (name) => String(NUMBERS.indexOf(name.toLowerCase()) + 2));
 }
 
 export function subjectOf(message: string): string {

@@ -70,7 +70,7 @@ export class Tracer {
         if (line.isRemoval && undone && change.added.withHash(old.hash).length === 0) yield [slot, line];
         if (line.isRemoval || undone) continue;
         const next = successorOf(line, old, change);
-        const copy = next.undone?.how === 'removed' && this.#copies.of(old.hash);
+        const copy = next.undone?.how === 'removed' && this.#copies.of(old);
         yield [slot, copy ? { ...line, path: copy } : next];
       }
     }

@@ -11,7 +11,7 @@ const MANIFESTS: [file: RegExp, declarations: string[]][] = [
     [
       String.raw`^[ \t]*"?NAME"?[ \t]*=[ \t]*(?:\{[^}]*?version\s*=\s*)?["']([^"']*)["']`,
       String.raw`^\[[^\]\n]*dependencies\.NAME\][^[]*?^version\s*=\s*"([^"]*)"`,
-      String.raw`^[ \t]*NAME(?:[ \t]*=[ \t]*\{|\.workspace)()`,
+      String.raw`^[ \t]*NAME(?:[ \t]*=[ \t]*\{(?![^}]*version)|\.workspace)()`,
     ],
   ],
   [/^(?:pyproject\.toml|setup\.py)$/, [String.raw`(?<!name ?= ?)["']NAME(?:\[[^\]]*\])? *((?:[<>=!~][^"';]*)?)["';]`]],
