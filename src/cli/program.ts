@@ -1,10 +1,12 @@
 import { Command } from 'commander';
 import { description, version } from '../../package.json';
+import { useHome } from '../operations/home.ts';
 import { askCommand } from './commands/ask.ts';
 import { buildCommand } from './commands/build.ts';
 import { checkCommand } from './commands/check.ts';
 import { closeCommand } from './commands/close.ts';
 import { configCommand } from './commands/config.ts';
+import { connectionCommands } from './commands/connection.ts';
 import { contextCommand } from './commands/context.ts';
 import { forgetCommand } from './commands/forget.ts';
 import { listCommand } from './commands/list.ts';
@@ -42,6 +44,7 @@ const COMMANDS = [
   restoreCommand,
   forgetCommand,
   reviewCommand,
+  ...connectionCommands,
   statusCommand,
   configCommand,
   projectCommand,
@@ -67,7 +70,9 @@ export function createProgram(): Command {
     .version(version)
     .option('-C <dir>', 'run as if started in this folder')
     .option('--project <name>', "use this project instead of the folder's own")
+    .option('--home <dir>', 'use this data folder, embedded, whatever the environment says')
     .option('--json', 'print the result as JSON')
+    .on('option:home', useHome)
     .addHelpText(
       'after',
       examples('brain build', 'brain recall "why do we use SQLite?"', 'brain show 3fa9c1 --depth trace'),

@@ -80,6 +80,8 @@ export interface Store {
   /** Ids of sources and memories, and aliases, that start with `prefix` and sort after `after`, ascending. */
   ids(range: { prefix?: string; after?: string; limit: number }): Promise<string[]>;
   linksTo(type: LinkType, targets: string[]): Promise<Link[]>;
+  /** The newest commits that touch a path and, if one is given, have this code term. */
+  latestCommits(path: string, term: string | null, limit: number): Promise<Source[]>;
   verdicts(ids: string[]): Promise<Verdict[]>;
   /** The verdicts, each once, for which `placeKeysOf` gives any of these keys. */
   verdictsAt(keys: string[]): Promise<Verdict[]>;

@@ -70,6 +70,8 @@ export interface Verdict {
   /** Memories only: what their anchors and conditions say, and what a model said of this same code. */
   ruling?: Ruling;
   judged?: Ruling;
+  /** Orders the memories of one place, so that a reader need not load them all. Higher is better. */
+  rank?: number;
   /** Its anchors have been seen in the code, so their absence means that they are gone. */
   hasExisted?: boolean;
   /** The values that a doc cites from the code, as conditions. */

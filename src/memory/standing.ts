@@ -48,3 +48,12 @@ export function standingWith(
     grounds: ruling.status === 'current' ? grounds.replace(UNCHECKED, () => ruling.grounds) : ruling.grounds,
   };
 }
+
+export const RANKS = { note: 200, holding: 100 };
+
+/** Notes come first, then what holds, and within each the important and the new. */
+export function rankOf(memory: Memory, isOver: boolean): number {
+  const holds = !isOver && memory.status === 'current' && !memory.tags.includes('doubted');
+  const days = Math.floor(Date.parse(memory.date) / 86_400_000) || 0;
+  return (layerOf(memory) === 'asserted' ? RANKS.note : holds ? RANKS.holding : 0) + memory.importance + days / 1e7;
+}

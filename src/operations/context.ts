@@ -34,7 +34,7 @@ export const context = defineOperation({
     const terms = queryTerms(topic);
     const given = await Promise.all(at.map((place) => resolvePlace(brain, session.host.directory, place)));
     const [anchored, matches] = await Promise.all([
-      anchoredAt(brain, [...given, ...anchorsAt(namedCodeTerms(task).filter((term) => /[./]/.test(term)))]),
+      anchoredAt(brain, [...given, ...anchorsAt(namedCodeTerms(task).filter((term) => /[./]/.test(term)))], CONSIDERED),
       search(brain, topic, CONSIDERED),
     ]);
     const best = Math.max(0, ...matches.map(({ coverage }) => coverage));

@@ -69,7 +69,11 @@ export const recall = defineOperation({
     }
     const terms = queryTerms(query);
     const [anchored, matches] = await Promise.all([
-      anchoredAt(brain, await Promise.all(at.map((place) => resolvePlace(brain, session.host.directory, place)))),
+      anchoredAt(
+        brain,
+        await Promise.all(at.map((place) => resolvePlace(brain, session.host.directory, place))),
+        limit,
+      ),
       search(brain, query, limit),
     ]);
     const found = matches.map(({ item }) => item);

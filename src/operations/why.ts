@@ -60,14 +60,8 @@ async function codeOf(
 
 /** For a symbol, the commits to its file whose diffs name it, if only as the function that a hunk is in. */
 async function changesOf({ store }: Brain, { path, symbol }: Place): Promise<Explained['changes']> {
-  const sources = await store.sources((await store.linksTo('touches', [path])).map(({ from }) => from));
-  const commits = sources.filter(
-    ({ kind, codeTerms }) => kind === 'commit' && (!symbol || codeTerms.includes(shortName(symbol))),
-  );
-  return sortBy(commits, ({ date, ref }) => [date, ref])
-    .slice(-MOST_CHANGES)
-    .reverse()
-    .map(({ ref, date, title }) => ({ source: ref, date, title }));
+  const commits = await store.latestCommits(path, symbol && shortName(symbol), MOST_CHANGES);
+  return commits.map(({ ref, date, title }) => ({ source: ref, date, title }));
 }
 
 /** From the issue through the pull request to the commit. */
@@ -90,7 +84,7 @@ export const why = defineOperation({
     const brain = await session.open('read');
     const { problem, ...place } = await resolvePlace(brain, session.host.directory, at);
     const [anchored, code, changes] = await Promise.all([
-      anchoredAt(brain, [place]),
+      anchoredAt(brain, [place], limit),
       codeOf(brain, place),
       changesOf(brain, place),
     ]);

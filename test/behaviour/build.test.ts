@@ -29,7 +29,7 @@ describe('commits', () => {
         supersededBy: null,
       },
     ]);
-    expect(await brain.recall('sendInvoice')).toMatchObject([{ kind: 'commit', status: null }]);
+    expect(await brain.recall('sendInvoice')).toMatchObject([{ kind: 'commit', status: 'current' }]);
   });
 
   test('a later build reads only what is new, and --full changes nothing', async () => {

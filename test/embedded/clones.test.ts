@@ -10,7 +10,7 @@ function cloneWith(...options) {
   const origin = createRepository();
   origin.git('config', 'uploadpack.allowFilter', 'true');
   origin.commit(PNPM, { 'a.ts': 'const ibis = 1;\n', 'README.md': '# App\n\nThe wombat.\n' });
-  origin.commit(RETRY, { 'a.ts': 'const heron = 2;\n' });
+  origin.commit(RETRY, { 'c.ts': 'const heron = 2;\n' });
   origin.commit('Add more', { 'b.ts': 'const quokka = 3;\n' });
   const dir = scratchFolder();
   origin.git('clone', ...options, pathToFileURL(origin.dir).href, dir);

@@ -1,10 +1,11 @@
 import { isAncestor, resolveCommit } from '../../adapters/git/refs.ts';
 import { languageOf } from '../../adapters/symbols/languages.ts';
+import { rulingOn } from '../../memory/code/survival.ts';
 import { byId, groupBy } from '../../memory/collections.ts';
 import { commitId } from '../../memory/ids.ts';
 import { layerOf } from '../../memory/ports.ts';
 import type { Memory, Place, Verdict } from '../../memory/records.ts';
-import { commitsBehind } from '../../memory/standing.ts';
+import { commitsBehind, isEnded, rankOf } from '../../memory/standing.ts';
 import { hasConditions, isAnyThere, judge, valuesCited } from './judge.ts';
 import { placerOf } from './place-decisions.ts';
 import { type Follower, followerFrom } from './places.ts';
@@ -23,6 +24,7 @@ async function judgeCommitDecisions(
   memories: Memory[],
   known: Map<string, Verdict>,
   fresh: Map<string, Verdict>,
+  changed: Set<string>,
 ): Promise<Verdict[]> {
   const idOf = (memory: Memory): string => commitId(commitsBehind(memory)[0] ?? '');
   const stored = byId(await survey.store.verdicts(memories.map(idOf).filter((id) => !fresh.has(id))));
@@ -30,10 +32,15 @@ async function judgeCommitDecisions(
   const place = await placerOf(survey, traces);
   const verdicts: Verdict[] = [];
   for (const [index, memory] of memories.entries()) {
-    const anchors = await place(traces[index], ((survey.since && known.get(memory.id)) || memory).anchors);
+    const followed = (survey.since && known.get(memory.id)?.anchors) || [];
+    const anchors = await place(
+      traces[index],
+      changed.has(memory.id) || followed.length === 0 ? [...memory.anchors, ...followed] : followed,
+    );
     const isGlobal = hasConditions(memory) || undefined;
     const ruling = isGlobal && (await judge(survey.reader, { ...memory, named: [], anchors: [], hasExisted: false }));
-    verdicts.push({ id: memory.id, commit: survey.commit, anchors, ruling, isGlobal });
+    const isOver = isEnded(ruling) || isEnded(traces[index] && rulingOn(traces[index]));
+    verdicts.push({ id: memory.id, commit: survey.commit, anchors, ruling, isGlobal, rank: rankOf(memory, isOver) });
   }
   return verdicts;
 }
@@ -106,7 +113,7 @@ export async function judgeMemories(
 ): Promise<Verdict[]> {
   const { store, commit, reader, since } = survey;
   const known = byId(await store.verdicts(memories.map(({ id }) => id)));
-  const verdicts = await judgeCommitDecisions(survey, memories.filter(isTraced), known, byId(traced));
+  const verdicts = await judgeCommitDecisions(survey, memories.filter(isTraced), known, byId(traced), changed);
   const lastOf = (memory: Memory): Verdict | undefined =>
     layerOf(memory) === 'asserted' || (since && !changed.has(memory.id)) ? known.get(memory.id) : undefined;
   const baseOf = (memory: Memory): string | null => lastOf(memory)?.commit ?? memory.anchors[0]?.fingerprint ?? null;
@@ -116,7 +123,8 @@ export async function judgeMemories(
       const last =
         lastOf(memory) ??
         (layerOf(memory) === 'asserted' ? { anchors: memory.anchors } : await firstSight(survey, memory));
-      verdicts.push({ id: memory.id, commit, ...(await followAndJudge(reader, follower, memory, last)) });
+      const found = await followAndJudge(reader, follower, memory, last);
+      verdicts.push({ id: memory.id, commit, ...found, rank: rankOf(memory, isEnded(found.ruling)) });
     }
   }
   return verdicts;

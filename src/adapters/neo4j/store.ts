@@ -81,6 +81,13 @@ export function neo4jStore(graph: Graph, project: string): Store {
       );
     },
 
+    latestCommits: (path, term, limit) =>
+      documents(
+        `MATCH (:Path {project: $project, id: $path})<-[:${RELATIONSHIPS.touches.type}]-(n) WHERE n.kind = 'commit' AND n.json CONTAINS $term
+         RETURN n.json AS json ORDER BY n.date DESC, n.id LIMIT toInteger($limit)`,
+        { path, term: term ? JSON.stringify(term) : '{', limit },
+      ),
+
     verdicts: (ids) => eachOf(ids, 'MATCH (n:Verdict {project: $project, id: value})'),
 
     verdictsAt: (keys) => eachOf(keys, 'MATCH (:Path {project: $project, id: value})<-[:FOUND_AT]-(n) WITH DISTINCT n'),

@@ -72,6 +72,15 @@ export function sqliteStore(database: Database): Store {
         )
         .map((link) => ({ ...link })),
 
+    latestCommits: async (path, term, limit) =>
+      database.documents(
+        `SELECT json FROM links JOIN sources ON id = from_id WHERE type = 'touches' AND to_id = ? AND +kind = 'commit'
+         AND instr(json, ?) ORDER BY json ->> 'date' DESC, id LIMIT ?`,
+        path,
+        term ? JSON.stringify(term) : '{',
+        limit,
+      ),
+
     verdicts: async (ids) => database.documents(`SELECT json FROM verdicts WHERE id ${IN_LIST}`, JSON.stringify(ids)),
 
     verdictsAt: async (keys) =>
