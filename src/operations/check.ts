@@ -107,7 +107,7 @@ export const check = defineOperation({
       before: new Inspection(repository, store, new SymbolReader(new CommitCode(repository, base), store)),
       after: new Inspection(repository, store, new SymbolReader(code, store)),
     };
-    const findings = await deadReferences(repository, code, { base, tip }, filter);
+    const findings = await deadReferences(repository, brain, code, { base, tip }, filter);
     for (const memory of memories) {
       const { id, title, reason, sources } = memory;
       const objections = await brokenClaims(memory, stored, sides, files);

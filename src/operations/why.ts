@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
+import { verifiedCommit } from '../activities/anchoring/survey.ts';
 import { findWord } from '../adapters/git/changes.ts';
+import { resolveCommit } from '../adapters/git/refs.ts';
 import { languageOf } from '../adapters/symbols/languages.ts';
 import { shortName, signatureOf } from '../memory/code/symbols.ts';
 import { sortBy } from '../memory/collections.ts';
@@ -76,6 +78,17 @@ async function chainOf(brain: Brain, { sources }: Item): Promise<string[]> {
   ]);
 }
 
+/** A file that has moved since the last build is known by its old name. */
+async function memoriesAt(brain: Brain, place: Place, limit: number): Promise<Item[]> {
+  const { repository, store } = brain;
+  const isKnown = (await store.linksTo('touches', [place.path])).length > 0;
+  const verified = isKnown ? null : await verifiedCommit(store);
+  const base = repository && verified && (await resolveCommit(repository, verified));
+  const { renames } = base ? await (await readersCode(repository, store)).code.changesFrom(base) : { renames: [] };
+  const former = [...renames].filter(([, path]) => path === place.path).map(([path]) => ({ ...place, path }));
+  return anchoredAt(brain, [place, ...former], limit);
+}
+
 export const why = defineOperation({
   name: 'why',
   input: z.object({ at: label, limit: z._default(wholeNumber(1, 200), 8) }),
@@ -84,7 +97,7 @@ export const why = defineOperation({
     const brain = await session.open('read');
     const { problem, ...place } = await resolvePlace(brain, session.host.directory, at);
     const [anchored, code, changes] = await Promise.all([
-      anchoredAt(brain, [place], limit),
+      memoriesAt(brain, place, limit),
       codeOf(brain, place),
       changesOf(brain, place),
     ]);

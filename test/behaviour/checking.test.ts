@@ -116,7 +116,8 @@ test('a person lets a change pass by superseding the decision', async () => {
 
 test('check blames a change for its own breaches of a rule, and not for older ones', async () => {
   const { repo, brain } = await retryProject();
-  await brain.remember('Use the logger', '--rule', 'absent console.log in src');
+  repo.commit('Explain', { 'src/README.md': 'No console.log here.\n' });
+  await brain.remember('Use the logger', '--rule', 'absent console.log in *.ts');
   repo.commit('Debug', { 'src/a.ts': 'console.log(1);\n' });
   repo.write({ 'src/a.ts': 'start();\nconsole.log(1);\n' });
   expect(await findingsOf(brain)).toEqual([]);

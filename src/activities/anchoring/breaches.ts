@@ -55,7 +55,7 @@ async function dependencyBreaches(code: Code, { name, version }: Of<'dependency'
   return others.length > 0 ? others.slice(0, 1) : [{ fact: `no manifest declares ${name}` }];
 }
 
-/** From its parameters on, so that a rename or a new modifier keeps it. */
+/** One for each overload. */
 export async function signaturesAt(reader: SymbolReader, { path, symbol }: Place): Promise<string[]> {
   const { lines = [], symbols = [] } = (await reader.parse(path)) ?? {};
   const names = namesFitting(symbols, symbol ?? '');
@@ -66,6 +66,7 @@ function isSameSignature(one: string, other: string, names: string[]): boolean {
   const bare = (text: string): string =>
     names
       .reduce((rest, name) => rest.replace(name, ''), text)
+      .replace(/^func \(\w+ /, 'func (')
       .replace(/\b(?:export|default|function|pub|public)\b|[\s;]|,(?=\s*\))/g, '')
       .replaceAll("'", '"');
   return bare(one) === bare(other);

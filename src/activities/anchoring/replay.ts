@@ -14,13 +14,16 @@ import type { PathFilter } from '../../memory/paths/path-filter.ts';
 import type { Trace, TracedLine } from '../../memory/records.ts';
 
 const COMMITS_AT_ONCE = 500;
+/** A package may be called `doc`. */
+const DOC_FOLDER = /(?<=^|\/)doc\/(?=[^/]*\.(?:go|rs|java|ts)$)/;
 
 /** Tests and docs repeat a change without being it, so their lines are not traced. */
 export function tracingFilter(verdictOn: PathFilter): DiffFilter {
   const known = new Map<string, boolean>();
   const lists = (path: string): boolean => verdictOn(path) === 'read';
   const reads = (path: string): boolean => {
-    if (!known.has(path)) known.set(path, lists(path) && !isDocPath(path) && !touchesOnlySupport([path]));
+    if (!known.has(path))
+      known.set(path, lists(path) && !isDocPath(path) && !touchesOnlySupport([path.replace(DOC_FOLDER, '')]));
     return known.get(path) === true;
   };
   return { lists, reads, isWhole: true };

@@ -12,11 +12,12 @@ export const checkCommand = new Command('check')
   .option('--base <rev>', 'what the change is compared with (default: the default branch)')
   .addOption(
     new Option('--format <format>', 'github prints annotations for GitHub Actions')
-      .choices(['text', 'github'])
+      .choices(['text', 'json', 'github'])
       .default('text'),
   )
   .addHelpText('after', examples('brain check', 'brain check --base origin/main --format github'))
   .action(async ({ base, format }, command) => {
+    if (format === 'json') command.parent?.setOptionValue('json', true);
     const { findings } = await run(command, check, { base }, (checked, styles) => {
       if (checked.findings.length === 0) remark(`Nothing found in the changes since ${checked.base.slice(0, 10)}.`);
       return checked.findings

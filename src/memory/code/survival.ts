@@ -13,6 +13,7 @@ const LEAST_SURVIVAL = 0.35;
 /** What is left counts for this much once a later commit has said that it ends the change. */
 const AFTER_DECLARATION = 0.4;
 const MOST_LEFT_BY_UNDOING = 0.75;
+const TELLING = 8;
 const ENDS_SOMETHING =
   /\b(?:revert|remov|drop|replac|instead|switch|no longer|deprecat|undo|roll.?back|get rid|stop|don.t|do not|default|migrat)/i;
 
@@ -37,7 +38,13 @@ export function survivalOf({ lines, topic, isRemoval }: Trace): number {
   )
     return 0;
   const [added, removed] = [lines.filter((line) => !line.isRemoval), lines.filter((line) => line.isRemoval)];
-  const left = ({ undone, kept }: TracedLine): number => (undone ? 0 : kept);
+  // A common line that comes back alone was more likely written anew.
+  const isByChance = (line: TracedLine): boolean =>
+    line.undone?.how === 'restored' &&
+    line.weight < TELLING &&
+    lines.length > 1 &&
+    !lines.some((other) => other !== line && other.undone?.by === line.undone?.by);
+  const left = (line: TracedLine): number => (line.undone && !isByChance(line) ? 0 : line.kept);
   const counted = isRemoval ? lines : added;
   const share = counted.length > 0 ? weigh(counted, left) / weigh(counted) : 1;
   const stillAway = removed.length > 0 ? weigh(removed, left) / weigh(removed) : 1;
@@ -73,8 +80,10 @@ export function rulingOn(trace: Trace): Ruling | null {
   if (!first) return null;
   const survival = survivalOf(trace);
   if (survival >= LEAST_SURVIVAL) {
-    if (first.hash === WHOLE_FILE) return { status: 'current', grounds: 'the files that it changed are still there' };
-    if (trace.isRemoval) return { status: 'current', grounds: 'the code that it removed has not come back' };
+    if (first.hash === WHOLE_FILE)
+      return { status: 'current', grounds: 'its files are still there; it changed no code that can be traced' };
+    if (trace.isRemoval || first.isRemoval)
+      return { status: 'current', grounds: 'the code that it removed has not come back' };
     return {
       status: 'current',
       grounds: `${survival > 0.8 ? 'its change' : 'much of its change'} is still in the code`,

@@ -59,11 +59,21 @@ export function traceOf({ message, files, added, removed }: Change): Trace {
     ...mostTelling(added, removed, stressOf, MOST_ADDED),
     ...mostTelling(removed, added, stressOf, MOST_REMOVED).map((line): TracedLine => ({ ...line, isRemoval: true })),
   ];
-  const kept = files.filter(({ kind }) => kind !== 'deleted').slice(0, MOST_FILES);
   const cores = new Set(lines.flatMap(({ core }) => core));
+  // An edit of signs alone has no words of its own, and holds while the old lines stay away.
+  const edited = (lines.length > 0 ? [] : removed.lines).filter(
+    ({ hash, words }) => words.length > 1 && added.withHash(hash).length === 0,
+  );
+  const others =
+    edited.length > 0
+      ? edited.map(
+          ({ file, hash }): TracedLine => ({ path: file.path, hash, core: [], weight: 1, kept: 1, isRemoval: true }),
+        )
+      : files
+          .filter(({ kind }) => kind !== 'deleted')
+          .map(({ path }): TracedLine => ({ path, hash: WHOLE_FILE, core: [], weight: 1, kept: 1 }));
   return {
-    lines:
-      lines.length > 0 ? lines : kept.map(({ path }) => ({ path, hash: WHOLE_FILE, core: [], weight: 1, kept: 1 })),
+    lines: lines.length > 0 ? lines : others.slice(0, MOST_FILES),
     topic: unique([...subject, ...[...body].filter(isLiteral)]).filter((word) => cores.has(word)),
     isRemoval: removed.lines.length > 3 * added.lines.length,
   };

@@ -6,6 +6,10 @@ export function isGlob(path: string): boolean {
 
 /** A file, a folder or a glob, as a test of paths. A glob with no slash fits a file name at any depth. */
 export function coveredBy(pattern: string): (path: string) => boolean {
-  if (isGlob(pattern)) return picomatch(pattern, { dot: true, basename: !pattern.includes('/') });
+  if (isGlob(pattern)) {
+    const fits = picomatch(pattern, { dot: true, basename: !pattern.includes('/') });
+    // Given a second argument, as by `filter`, it would answer with an object.
+    return (path) => fits(path);
+  }
   return (path) => pattern === '.' || path === pattern || path.startsWith(`${pattern}/`);
 }

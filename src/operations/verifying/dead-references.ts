@@ -8,6 +8,10 @@ import { folderOf, isDocPath, isInstructionsPath } from '../../memory/documents/
 import { namedCodeTerms } from '../../memory/extraction/code-terms.ts';
 import type { CheckFinding } from '../../memory/findings.ts';
 
+import type { ProjectStorage } from '../../memory/ports.ts';
+import { tokenize } from '../../memory/search/tokenize.ts';
+
+const MOST_COMMITS = 20;
 const MOST_REFERENCES = 500;
 const PATH = /^(?!.*:\/\/)(?![/~@-])[\w@.-]*(?:\/[\w@.-]*)+$|^[\w.-]*\.[A-Za-z]\w*$/;
 const SYMBOL = /(?:^|\.|::)([A-Za-z_$][\w$]*?(?:_|[a-z][A-Z])[\w$]*)$/;
@@ -18,6 +22,8 @@ const SPEAKS_OF_THE_PAST =
 interface Reference {
   term: string;
   line: number;
+  /** A link must be exact. A name in the text may leave out folders. */
+  isLink: boolean;
 }
 
 function referencesIn(text: string): Reference[] {
@@ -27,7 +33,11 @@ function referencesIn(text: string): Reference[] {
     // `path::Symbol` names both.
     return terms
       .flatMap((term) => (/[./]\w+::/.test(term) ? term.split('::') : [term]))
-      .map((term) => ({ term: term.replaceAll('\\', '/').replace(/:\d+$/, ''), line: index + 1 }));
+      .map((term) => ({
+        term: term.replaceAll('\\', '/').replace(/:\d+$/, ''),
+        line: index + 1,
+        isLink: linked.includes(term),
+      }));
   });
   return uniqueBy(references, ({ term }) => term).slice(0, MOST_REFERENCES);
 }
@@ -38,19 +48,21 @@ async function isDeadPath(
   code: Code,
   tip: string,
   file: string,
-  term: string,
+  { term, isLink }: Reference,
 ): Promise<boolean> {
   const readings = unique(
     [posix.join(folderOf(file), term), posix.normalize(term)].map((path) => path.replace(/\/$/, '')),
   ).filter((path) => !path.startsWith('..'));
   for (const path of readings) if (await code.has(path)) return false;
-  for (const path of await code.paths()) if (path.endsWith(`/${term}`) && (await code.has(path))) return false;
+  for (const path of isLink ? [] : await code.paths())
+    if (path.endsWith(`/${term}`) && (await code.has(path))) return false;
   return readings.length > 0 && (await lastCommitTouching(repository, tip, readings)) !== null;
 }
 
-/** Those of the names that the code had at the base, or when the file was written or last edited, and lacks now. */
+/** Those of the names that the code had at one of the earlier commits or in a stored diff, and lacks now. */
 async function deadSymbols(
   repository: Repository,
+  { store, index }: ProjectStorage,
   code: Code,
   earlier: string[],
   names: string[],
@@ -59,12 +71,19 @@ async function deadSymbols(
   const now = await wordsPresent(repository, code.commit, names, isCodePath);
   const missing = names.filter((name) => !now.has(name));
   const before = await Promise.all(earlier.map((commit) => wordsPresent(repository, commit, missing, isCodePath)));
-  return new Set(before.flatMap((words) => [...words]));
+  const dead = new Set(before.flatMap((words) => [...words]));
+  for (const name of missing.filter((each) => !dead.has(each))) {
+    const { entries } = await index.candidates(tokenize(name).slice(0, 1), MOST_COMMITS);
+    if ((await store.sources(entries.map(({ id }) => id))).some(({ codeTerms }) => codeTerms.includes(name)))
+      dead.add(name);
+  }
+  return dead;
 }
 
 /** The paths and symbols that instruction files name and that no longer exist. */
 export async function deadReferences(
   repository: Repository,
+  storage: ProjectStorage,
   code: Code,
   { base, tip }: { base: string; tip: string },
   filter: DiffFilter,
@@ -79,12 +98,14 @@ export async function deadReferences(
     const earlier = unique([base, ...edits.slice(0, 1), ...edits.slice(-1)]);
     const dead = await deadSymbols(
       repository,
+      storage,
       code,
       earlier,
       unique(references.map(({ term }) => nameOf(term))).filter(Boolean),
     );
-    for (const { term, line } of references) {
-      if (!dead.has(nameOf(term)) && !(PATH.test(term) && (await isDeadPath(repository, code, tip, path, term))))
+    for (const reference of references) {
+      const { term, line } = reference;
+      if (!dead.has(nameOf(term)) && !(PATH.test(term) && (await isDeadPath(repository, code, tip, path, reference))))
         continue;
       findings.push({
         kind: 'dead-reference',

@@ -11,6 +11,7 @@ import { chooseModel } from '../../adapters/models/choose.ts';
 import { LONGEST_LINE, weightOf, wordsOf } from '../../memory/code/lines.ts';
 import { sortBy, unique } from '../../memory/collections.ts';
 import { BrainError } from '../../memory/errors.ts';
+import { touchesOnlySupport } from '../../memory/extraction/change-kinds.ts';
 import type { Item } from '../../memory/items.ts';
 import {
   EXAMINE,
@@ -29,7 +30,7 @@ import { requireCommit } from '../reading/code.ts';
 import type { Brain } from '../session.ts';
 
 const MOST_FILES = 5;
-const LINES_A_FILE = 160;
+const LINES_A_FILE = 240;
 const AROUND = 12;
 const MOST_OUTPUT_TOKENS = 1500;
 
@@ -38,9 +39,9 @@ export type DeepCheck = Examination;
 /** The anchored symbols of each file, and then the lines around those that share most words with the memory. */
 async function excerptsFor(reader: SymbolReader, verdictOn: PathFilter, item: Item): Promise<Excerpt[]> {
   const words = wordsOf(`${item.title} ${item.codeTerms.join(' ')} ${item.reason ?? ''}`);
-  const paths = unique(item.anchors.map(({ path }) => path))
-    .filter((path) => verdictOn(path) === 'read')
-    .slice(0, MOST_FILES);
+  const readable = unique(item.anchors.map(({ path }) => path)).filter((path) => verdictOn(path) === 'read');
+  const product = readable.filter((path) => !touchesOnlySupport([path]));
+  const paths = (product.length > 0 ? product : readable).slice(0, MOST_FILES);
   const excerpts: Excerpt[] = [];
   for await (const [path, text] of reader.code.texts(paths)) {
     // A secret can span lines, so the whole file is redacted, and its lines are numbered as they then are.
@@ -56,10 +57,12 @@ async function excerptsFor(reader: SymbolReader, verdictOn: PathFilter, item: It
       index,
     ]);
     const shown = new Set<number>();
-    for (const { from, to } of [
-      ...anchored,
-      ...likely.slice(0, 20).map(([index]) => ({ from: index + 1 - AROUND, to: index + 1 + AROUND })),
-    ])
+    const around = (line: number): { from: number; to: number } =>
+      symbols.findLast(({ from, to }) => from <= line && line <= to && to - from < LINES_A_FILE / 3) ?? {
+        from: line - AROUND,
+        to: line + AROUND,
+      };
+    for (const { from, to } of [...anchored, ...likely.slice(0, 20).map(([index]) => around(index + 1))])
       for (let line = Math.max(1, from); line <= Math.min(to, lines.length) && shown.size < LINES_A_FILE; line++)
         shown.add(line);
     excerpts.push({

@@ -28,7 +28,7 @@ export async function undoneCommits(
     const [line] = mainUndoing(trace);
     const [shown] = line ? (line.isRemoval ? change.added : change.removed).withHash(line.hash) : [];
     const at = shown && { path: shown.file.path, line: Math.max(1, shown.hunk.line) };
-    objections.set(sha, { kind: 'undone', fact: `this change ${line ? deedOf(line) : 'rewrote its code'}`, at });
+    objections.set(sha, { kind: 'undone', fact: `the diff ${line ? deedOf(line) : 'rewrote its code'}`, at });
   }
   return objections;
 }

@@ -39,7 +39,9 @@ Answer with JSON only: {"citations": [{"path": "", "line": 1, "quote": ""}], "re
 
 export function examineInput({ title, text, date }: Item, excerpts: Excerpt[]): string {
   const sources = excerpts.map(({ path, lines }) => {
-    const numbered = [...lines].map(([number, line]) => `${number}: ${line}`);
+    const numbered = [...lines].map(
+      ([number, line]) => `${number === 1 || lines.has(number - 1) ? '' : '...\n'}${number}: ${line}`,
+    );
     return `<source>\n${asData([path, ...numbered].join('\n'))}\n</source>`;
   });
   return [
