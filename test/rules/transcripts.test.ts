@@ -303,6 +303,11 @@ describe('sizes', () => {
     expect(rest).toEqual([said(CORRECTION)]);
   }, 30_000);
 
+  test('a long run of combining marks does not stall the reading', async () => {
+    const file = writeTranscript(scratch(), 'codex', SESSION, [said(`x${'\u0316\u0301'.repeat(200_000)} y`)]);
+    expect((await readAll(file))[0].text).toMatch(/^x\p{M}{30} y$/u);
+  });
+
   test('the cursor stays small when calls are never answered', async () => {
     const file = writeTranscript(scratch(), 'claude-code', SESSION, Array(2000).fill({ type: 'read', path: 'a' }));
     const head = await readHead(file);

@@ -14,9 +14,11 @@ export function spansOf(...tags: string[]): RegExp {
 }
 
 const BRIEFING = spansOf(BRIEFING_TAG);
+/** Normalizing a run of combining marks takes quadratic time, and no script needs more than 30. */
+const EXCESS_MARKS = /\p{M}(?<=\p{M}{31})\p{M}{0,1000}/gu;
 
 function withoutBriefings(text: string): string {
-  return normalizeText(text).replace(BRIEFING, '').trim();
+  return normalizeText(text.replace(EXCESS_MARKS, '')).replace(BRIEFING, '').trim();
 }
 
 export function tidyText(text: string, limit: number = LONGEST_TEXT): string {
