@@ -49,11 +49,11 @@ const onDemand = {
 const bundles = await Promise.all([
   build({
     ...SHARED,
-    entryPoints: ['src/cli/main.ts'],
+    entryPoints: { main: 'src/cli/main.ts', hook: 'src/hooks/main.ts' },
     bundle: true,
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
     plugins: [onDemand],
-    banner: { js: '(function (require, __dirname) {' },
+    banner: { js: '(function (require, __dirname, runHookBundle) {' },
     footer: { js: '})' },
   }),
   build({
@@ -85,10 +85,12 @@ for (const [, grammar] of readFileSync('src/adapters/symbols/languages.ts', 'utf
 }
 
 // By default V8 would compile each function only when it is first called. The cache must be made under default flags.
-setFlagsFromString('--no-lazy');
-const script = new Script(readFileSync('dist/main.js', 'utf8'));
-setFlagsFromString('--lazy');
-writeFileSync('dist/main.js.bytecode', script.createCachedData());
+for (const bundle of ['dist/main.js', 'dist/hook.js']) {
+  setFlagsFromString('--no-lazy');
+  const script = new Script(readFileSync(bundle, 'utf8'));
+  setFlagsFromString('--lazy');
+  writeFileSync(`${bundle}.bytecode`, script.createCachedData());
+}
 
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 writeFileSync(

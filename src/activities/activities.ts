@@ -12,6 +12,9 @@ import { ingestDocs } from './ingest-docs.ts';
 import { extract } from './model/extract.ts';
 import { relate } from './model/relate.ts';
 import { planBuild } from './plan.ts';
+import { wordHandoffs } from './sessions/handoffs.ts';
+import { ingestSessions } from './sessions/ingest-sessions.ts';
+import { tidy } from './sessions/tidy.ts';
 
 /** Each is safe to repeat, and takes and returns only ids, counts and cursors. */
 export interface Activities {
@@ -20,6 +23,9 @@ export interface Activities {
   ingestDocs(view: View, done: number): Promise<Batch>;
   finishView(view: View): Promise<void>;
   ingestThreads(project: string, kind: ThreadKind, commit: string | null, done: number): Promise<Batch>;
+  ingestSessions(project: string, done: number): Promise<Batch>;
+  wordHandoffs(project: string, done: number): Promise<Batch>;
+  tidy(project: string, isForced: boolean): Promise<void>;
   deduplicate(project: string, done: number): Promise<Batch>;
   extract(project: string, commit: string | null, done: number): Promise<Batch>;
   relate(project: string, done: number): Promise<Batch>;
@@ -39,6 +45,9 @@ export function createActivities(contextOf: ContextOf): Activities {
     finishView: async (view) => finishView(await viewing(view), view),
     ingestThreads: async (project, kind, commit, done) =>
       (await import('./ingest-threads.ts')).ingestThreads(await contextOf(project, [commit]), kind, commit, done),
+    ingestSessions: async (project, done) => ingestSessions(await contextOf(project), done),
+    wordHandoffs: async (project, done) => wordHandoffs(await contextOf(project), done),
+    tidy: async (project, isForced) => tidy(await contextOf(project), isForced),
     deduplicate: async (project, done) => deduplicate(await contextOf(project), done),
     extract: async (project, commit, done) => extract(await contextOf(project, [commit]), commit, done),
     relate: async (project, done) => relate(await contextOf(project), done),

@@ -32,7 +32,8 @@ export async function recordBuild(
 ): Promise<void> {
   const lastBuild: LastBuild = { commit, date: new Date().toISOString() };
   const nightly = derived === 'nightly' && { [LAST_NIGHTLY]: lastBuild.date };
-  await store.write({ state: { [LAST_BUILD]: lastBuild, [LAST_ATTEMPT]: null, ...nightly } });
+  if (derived !== 'sessions')
+    await store.write({ state: { [LAST_BUILD]: lastBuild, [LAST_ATTEMPT]: null, ...nightly } });
   await endRun(store);
 }
 
@@ -41,4 +42,10 @@ export async function mayDerive(store: Store, mode: BuildMode): Promise<boolean>
   if (mode !== 'nightly') return mode === 'build';
   const last = await store.state<string>(LAST_NIGHTLY);
   return !last || Math.abs(Date.now() - Date.parse(last)) >= NIGHTLY_GAP_MS;
+}
+
+/** Embedded, the nightly pass runs when a session next starts. It never makes a project's first build. */
+export async function isNightlyDue(store: Store): Promise<boolean> {
+  const last = await store.state<LastBuild>(LAST_BUILD);
+  return last !== null && Math.abs(Date.now() - Date.parse(last.date)) >= NIGHTLY_GAP_MS;
 }

@@ -9,13 +9,13 @@ import { scanIds } from './scan.ts';
 const BATCH_SIZE = 4000;
 const INDEXED_VERSION = 'index-version';
 
-/** The entries of those ids that can be hits. */
+/** The entries of those ids that can be hits. A conversation is full of guesses, so only its memories can. */
 export async function entriesOf(store: Store, ids: string[]): Promise<IndexEntry[]> {
   if (ids.length === 0) return [];
   const [sources, memories] = await Promise.all([store.sources(ids), store.memories(ids)]);
   const wanted = new Set(ids);
   return [
-    ...sources.filter((source) => source.presence === 'present').map(sourceEntry),
+    ...sources.filter((source) => source.presence === 'present' && source.kind !== 'session').map(sourceEntry),
     ...memories.filter((memory) => wanted.has(memory.id)).map(memoryEntry),
   ];
 }
@@ -40,7 +40,7 @@ export async function indexQueued(
   });
 }
 
-function recordsIn({ sources, memories }: StoreCounts): number {
+function recordsIn({ sources: { session: _turns, ...sources }, memories }: StoreCounts): number {
   return [...Object.values(sources), ...Object.values(memories)].reduce((sum, count) => sum + count, 0);
 }
 

@@ -13,10 +13,12 @@ import type { BuildPlan, BuildRequest, View } from '../memory/build.ts';
 import { unique } from '../memory/collections.ts';
 import { BrainError } from '../memory/errors.ts';
 import { shortHash } from '../memory/ids.ts';
+import { ago, LIVE_MS } from '../memory/sessions/journal.ts';
 import { mayDerive, recordAttempt } from './build-log.ts';
 import type { ProjectContext } from './context.ts';
 import { type HistoryCursor, historyKey, recipeOf, threadsKey } from './cursors.ts';
 import { MODEL_HEALTH } from './model/health.ts';
+import { TRANSCRIPTS_ROUND } from './sessions/ingest-sessions.ts';
 
 const DETACHED = 'HEAD';
 
@@ -91,7 +93,31 @@ async function startView(context: ProjectContext, request: BuildRequest, line: L
   };
 }
 
+function sessionsPlan({ settings, isMirror }: ProjectContext): Pick<BuildPlan, 'readsSessions' | 'wordsHandoffs'> {
+  const readsSessions = settings.capture && (!isMirror || settings.transcripts !== null);
+  return { readsSessions, wordsHandoffs: readsSessions && settings.model !== 'none' };
+}
+
+/** It runs after every turn, so the model reads only when a handoff is due, and while someone is still at work. */
+function planSessions(context: ProjectContext): BuildPlan {
+  const isDue =
+    context
+      .journal?.(true)
+      ?.sessions(ago(LIVE_MS))
+      .some(({ handoff, isEnded }) => handoff?.isDue && !isEnded) ?? false;
+  return {
+    commit: null,
+    views: [],
+    readsGitHub: false,
+    ...sessionsPlan(context),
+    usesModel: isDue && context.settings.model !== 'none',
+    mayDerive: true,
+  };
+}
+
 export async function planBuild(context: ProjectContext, request: BuildRequest): Promise<BuildPlan> {
+  context.journal?.(true)?.startRun();
+  if (request.mode === 'sessions') return planSessions(context);
   const tip = (context.isMirror && context.settings.defaultBranch) || 'HEAD';
   const commit = await resolveCommit(context.repository, request.ref ?? tip);
   if (request.ref !== null && !commit) {
@@ -102,13 +128,14 @@ export async function planBuild(context: ProjectContext, request: BuildRequest):
   for (const line of await linesToRead(context, request.ref, commit))
     views.push(await startView(context, request, line));
   const { store, settings } = context;
-  if (request.full) await store.write({ state: { [MODEL_HEALTH]: null } });
+  if (request.full) await store.write({ state: { [MODEL_HEALTH]: null, [TRANSCRIPTS_ROUND]: ago(0) } });
   if (views.some(({ reread }) => reread))
     await store.write({ state: { [threadsKey('pr')]: null, [threadsKey('issue')]: null } });
   return {
     commit: commit ?? views[0]?.commit ?? null,
     views,
     readsGitHub: settings.github,
+    ...sessionsPlan(context),
     usesModel: settings.model !== 'none',
     mayDerive: await mayDerive(store, request.mode),
   };

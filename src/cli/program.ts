@@ -9,6 +9,7 @@ import { configCommand } from './commands/config.ts';
 import { connectionCommands } from './commands/connection.ts';
 import { contextCommand } from './commands/context.ts';
 import { forgetCommand } from './commands/forget.ts';
+import { hookCommand } from './commands/hook.ts';
 import { listCommand } from './commands/list.ts';
 import { mcpCommand } from './commands/mcp.ts';
 import { packCommand } from './commands/pack.ts';
@@ -19,6 +20,7 @@ import { rememberCommand } from './commands/remember.ts';
 import { restoreCommand } from './commands/restore.ts';
 import { reviewCommand } from './commands/review.ts';
 import { scheduleCommand } from './commands/schedule.ts';
+import { sessionsCommand } from './commands/sessions.ts';
 import { showCommand } from './commands/show.ts';
 import { statusCommand } from './commands/status.ts';
 import { supersedeCommand } from './commands/supersede.ts';
@@ -44,12 +46,14 @@ const COMMANDS = [
   restoreCommand,
   forgetCommand,
   reviewCommand,
+  sessionsCommand,
   ...connectionCommands,
   statusCommand,
   configCommand,
   projectCommand,
   reindexCommand,
   mcpCommand,
+  hookCommand,
   workerCommand,
   scheduleCommand,
 ];

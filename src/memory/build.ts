@@ -3,8 +3,8 @@
 import type { Scheduler } from './scheduling.ts';
 import { grouped } from './text.ts';
 
-/** Weakest first. `ingest` only reads and indexes; `nightly` also derives, if anything is new and it is due. */
-export const BUILD_MODES = ['ingest', 'nightly', 'build'] as const;
+/** Weakest first. `sessions` reads only those; `ingest` reads all and only indexes; `nightly` also derives, if anything is new and it is due. */
+export const BUILD_MODES = ['sessions', 'ingest', 'nightly', 'build'] as const;
 export type BuildMode = (typeof BUILD_MODES)[number];
 
 export interface BuildRequest {
@@ -36,6 +36,8 @@ export interface BuildPlan {
   commit: string | null;
   views: View[];
   readsGitHub: boolean;
+  readsSessions: boolean;
+  wordsHandoffs: boolean;
   mayDerive: boolean;
   usesModel: boolean;
 }
@@ -45,6 +47,8 @@ export interface Tally {
   docs: number;
   pulls: number;
   issues: number;
+  /** Transcripts that had something new. */
+  sessions: number;
   /** Sources whose memories were derived. */
   examined: number;
   /** Sources that were not stored before. */
@@ -64,6 +68,7 @@ const NOTHING: Readonly<Omit<Tally, 'halt'>> = {
   docs: 0,
   pulls: 0,
   issues: 0,
+  sessions: 0,
   examined: 0,
   sources: 0,
   decisions: 0,
@@ -85,6 +90,8 @@ export const STEP_LABELS = {
   docs: 'Reading docs',
   pulls: 'Reading pull requests',
   issues: 'Reading issues',
+  sessions: 'Reading sessions',
+  handoffs: 'Wording handoffs',
   deduplicate: 'Finding decisions',
   index: 'Indexing',
   extract: 'Reading with the model',

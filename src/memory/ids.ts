@@ -30,3 +30,8 @@ export function rememberedId(text: string, anchors: Anchor[], revives: string | 
 export function wordingHash(text: string): string {
   return shortHash('wording', collapseWhitespace(text).toLowerCase());
 }
+
+/** The same for the same error, whatever its numbers. */
+export function errorSignature(error: string): string {
+  return wordingHash(error.replace(/\d+/g, '0'));
+}

@@ -115,7 +115,7 @@ export function sourceItem(source: Source, readerBranch: string | null): Item {
     evidence: [],
     codeTerms,
     origin: null,
-    scope: 'project',
+    scope: kind === 'session' ? 'personal' : 'project',
     trusted,
     ...(source.proposal
       ? { status: 'proposed', grounds: source.proposal }

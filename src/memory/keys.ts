@@ -17,7 +17,7 @@ export function mentionKey(target: string): string {
 
 function targetsOf(source: Source): string[] {
   return source.mentions
-    .filter(({ relation }) => relation !== 'closes' && relation !== 'merges')
+    .filter(({ relation }) => relation !== 'closes' && relation !== 'merges' && relation !== 'made')
     .flatMap((mention) => mention.targets);
 }
 

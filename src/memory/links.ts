@@ -1,7 +1,7 @@
 import { shortName } from './code/symbols.ts';
 import { unique } from './collections.ts';
-import { sourceId } from './ids.ts';
-import type { Link, LinkType, Memory, Source, Verdict } from './records.ts';
+import { errorSignature, sourceId } from './ids.ts';
+import type { Link, LinkType, Memory, Place, Source, Verdict } from './records.ts';
 import { withoutPart } from './sources/names.ts';
 
 function linksFrom(from: string, type: LinkType, targets: string[]): Link[] {
@@ -25,6 +25,10 @@ export function symbolKey(name: string): string {
   return `::${shortName(name)}`;
 }
 
+function anchorKeys({ path, symbol }: Place): string[] {
+  return [fixedPartOf(path), ...(symbol ? [symbolKey(symbol)] : [])];
+}
+
 export function traceKey(path: string): string {
   return `~${path}`;
 }
@@ -35,7 +39,7 @@ export const EVERYWHERE = '~';
 /** The keys under which a store files a verdict: its paths, and the short names of its symbols. */
 export function placeKeysOf({ anchors, traced, isGlobal }: Verdict): string[] {
   return unique([
-    ...anchors.flatMap(({ path, symbol }) => [fixedPartOf(path), ...(symbol ? [symbolKey(symbol)] : [])]),
+    ...anchors.flatMap(anchorKeys),
     ...(traced && !traced.isUnmerged ? traced.trace.lines.map(({ path }) => traceKey(path)) : []),
     ...(isGlobal ? [EVERYWHERE] : []),
   ]);
@@ -44,21 +48,34 @@ export function placeKeysOf({ anchors, traced, isGlobal }: Verdict): string[] {
 /** The edges that start at a record. Stores keep them, so that they can be walked backwards. */
 export function linksOf(record: Source | Memory): Link[] {
   if ('ref' in record) {
-    const mentioned = (type: 'closes' | 'merges'): Link[] =>
+    const mentioned = (type: 'closes' | 'merges' | 'made'): Link[] =>
       linksFrom(
         record.id,
         type,
         record.mentions.flatMap(({ relation, targets }) => (relation === type ? targets.map(sourceId) : [])),
       );
-    const thread = record.kind === 'pr' || record.kind === 'issue' ? withoutPart(record.ref) : record.ref;
+    const thread = record.kind === 'doc' ? record.ref : withoutPart(record.ref);
+    const errors =
+      record.turn?.steps.flatMap((step) => (step.type === 'ran' && step.failed && step.output) || []) ?? [];
     return [
       ...linksFrom(record.id, 'touches', record.paths),
       ...mentioned('closes'),
       ...mentioned('merges'),
+      ...mentioned('made'),
+      ...linksFrom(
+        record.id,
+        'names',
+        record.turn ? record.codeTerms.filter((term) => !term.includes('/')).map(symbolKey) : [],
+      ),
+      ...linksFrom(
+        record.id,
+        'failed-with',
+        errors.map((error) => `!${errorSignature(error)}`),
+      ),
       ...linksFrom(record.id, 'comments-on', thread === record.ref ? [] : [sourceId(thread)]),
     ];
   }
-  const paths = record.anchors.map((anchor) => fixedPartOf(anchor.path));
+  const paths = record.anchors.flatMap(anchorKeys);
   return [
     ...linksFrom(record.id, 'evidence', record.sources.map(sourceId)),
     ...linksFrom(record.id, 'about', paths),

@@ -22,7 +22,8 @@ export function withoutOwnOutput(text: string): string {
 /** Whether a decision tells an agent something that it would not learn from the code or its own instructions. */
 export function isWorthTelling(memory: Memory): boolean {
   const isInstruction = memory.sources.some((ref) => /(?:^doc:|\/)(?:AGENTS|CLAUDE|GEMINI)\.md#/i.test(ref));
-  if (memory.tags.includes('doubted') || memory.branches.length > 0 || isInstruction) return false;
+  if (memory.scope === 'personal' || memory.tags.includes('doubted') || memory.branches.length > 0 || isInstruction)
+    return false;
   return (
     memory.stage !== undefined || (memory.reason !== null && (memory.importance >= 3 || memory.rejected.length > 0))
   );

@@ -1,4 +1,17 @@
-import type { Amendment, Link, LinkType, Memory, MemoryKind, Project, Source, Tombstone, Verdict } from './records.ts';
+import type {
+  Amendment,
+  Link,
+  LinkType,
+  Memory,
+  MemoryKind,
+  Project,
+  Scope,
+  Source,
+  Tombstone,
+  Verdict,
+} from './records.ts';
+
+import type { Journal } from './sessions/journal.ts';
 
 /** The pipeline steps that a stored record can wait for. */
 export const STEPS = ['deduplicate', 'index', 'extract', 'relate', 'verify'] as const;
@@ -51,6 +64,7 @@ export function layerOf({ origin }: { origin: Memory['origin'] | null }): Layer 
 export interface MemoryQuery {
   kind?: MemoryKind;
   layer?: Layer;
+  scope?: Scope;
   /** As stored, before amendments. */
   status?: Memory['status'];
   /** Both descend. `importance` breaks ties by date, and both then by descending id. */
@@ -139,6 +153,8 @@ export interface Catalog {
 export interface ProjectStorage {
   store: Store;
   index: SearchIndex;
+  /** Embedded only, as hooks are. With `ifAny` it gives null where no hook has run, and creates nothing. */
+  journal?: { (): Journal; (ifAny: true): Journal | null };
 }
 
 /** Where a deployment keeps everything. */

@@ -1,5 +1,8 @@
 /** The stored records. Dates are ISO 8601 in UTC, cut to the precision that the source gives. */
 
+import type { HostName } from './sessions/hosts.ts';
+import type { Entry } from './sessions/transcript.ts';
+
 export const MEMORY_KINDS = ['decision', 'correction', 'fact', 'lesson', 'followup', 'handoff'] as const;
 export const STATUSES = ['current', 'stale', 'superseded', 'proposed'] as const;
 export const SCOPES = ['project', 'personal'] as const;
@@ -98,6 +101,10 @@ export interface Evidence {
 export interface Finding extends Conditions {
   form: 'record' | 'reasoned' | 'revert' | 'breaking';
   origin: 'rule' | 'model';
+  /** A decision, unless it is from a session. */
+  kind?: MemoryKind;
+  /** Its words are an agent's. */
+  isAgents?: boolean;
   title: string;
   text: string;
   reason: string | null;
@@ -130,11 +137,47 @@ export interface Reading {
 
 /** How one source refers to another. A target is one of the other's `names`, or a prefix of its commit hash. */
 export interface Mention {
-  relation: 'repeats' | 'part-of' | 'supersedes' | 'superseded-by' | 'closes' | 'merges' | 'conflicts';
+  relation: 'repeats' | 'part-of' | 'supersedes' | 'superseded-by' | 'closes' | 'merges' | 'made' | 'conflicts';
   /** The ways in which the target is named, surest first. The first that finds anything is used. */
   targets: string[];
   /** If a model judged this and the source does not state it: the name of the statement that was judged. */
   judged?: string;
+}
+
+/** A command that has failed in a session, and what was done since. */
+export interface Failure {
+  command: string;
+  error: string;
+  attempts: number;
+  edited: string[];
+  ran: string[];
+  /** It has passed, and the agent may yet say why it failed. */
+  isFixed: boolean;
+}
+
+/** How a session stands, as far as it has been read. */
+export interface SessionFacts {
+  host: HostName;
+  branch: string | null;
+  started: string;
+  seen: string;
+  turns: number;
+  /** The agent's to-dos. */
+  open: string[];
+  failures: Failure[];
+  /** The files that the agent last worked on. */
+  near: string[];
+}
+
+/** What came before and after a person's message. */
+export interface Turn {
+  number: number;
+  /** The end of the reply that it answers, and the files that that was about. */
+  prompting: string;
+  near: string[];
+  steps: Entry[];
+  reply: string;
+  replied?: string;
 }
 
 /** Something that was written, kept redacted. */
@@ -175,6 +218,9 @@ export interface Source {
   squashedInto?: string;
   /** Commits only: the clone lacked objects that the diff needs, so a fuller clone reads it again. */
   diffIncomplete?: boolean;
+  /** Sessions only: on a session's own source, and on that of a turn, whose text is the person's message. */
+  session?: SessionFacts;
+  turn?: Turn;
 }
 
 /** A memory as its one writer left it: the pipeline for `rule` and `model`, else a person or an agent. */
@@ -243,11 +289,22 @@ export interface Tombstone {
 }
 
 export type LinkType =
-  'evidence' | 'about' | 'superseded-by' | 'conflicts' | 'closes' | 'merges' | 'comments-on' | 'touches';
+  | 'evidence'
+  | 'about'
+  | 'superseded-by'
+  | 'conflicts'
+  | 'closes'
+  | 'merges'
+  | 'comments-on'
+  | 'touches'
+  | 'made'
+  | 'names'
+  | 'failed-with';
 
 /**
  * A typed edge, which belongs to the record that it starts from and is replaced with it.
- * `about` and `touches` end at a path; the others end at the id of a record, which need not be stored yet.
+ * `about` and `touches` end at a path, `names` at a symbol's name and `failed-with` at an error's hash.
+ * The others end at the id of a record, which need not be stored yet.
  */
 export interface Link {
   from: string;

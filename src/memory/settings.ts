@@ -54,6 +54,16 @@ function tokenCap(description: string, variable: string, initial: number): Setti
   return { description, variable, schema: z.int().check(z.minimum(0)), initial, fromText };
 }
 
+function toggle(description: string, variable: string, initial: boolean): Setting<boolean> {
+  return {
+    description,
+    variable,
+    schema: z.boolean(),
+    initial,
+    fromText: (text) => z.stringbool().safeParse(text.trim()).data,
+  };
+}
+
 export const SETTINGS = {
   ignore: setting<string[]>({
     description: 'paths that are never read, as comma-separated gitignore patterns',
@@ -69,13 +79,7 @@ export const SETTINGS = {
     initial: null,
     fromText: (text) => text.trim(),
   }),
-  github: setting<boolean>({
-    description: 'whether builds read pull requests and issues from GitHub: on or off',
-    variable: 'BRAIN_GITHUB',
-    schema: z.boolean(),
-    initial: false,
-    fromText: (text) => z.stringbool().safeParse(text.trim()).data,
-  }),
+  github: toggle('whether builds read pull requests and issues from GitHub: on or off', 'BRAIN_GITHUB', false),
   githubUrl: setting<string | null>({
     description: 'the https address of a GitHub Enterprise site, which gets the token (default: github.com)',
     variable: 'BRAIN_GITHUB_URL',
@@ -104,6 +108,32 @@ export const SETTINGS = {
     'the most tokens that a project spends in a day (UTC), such as 2m',
     'BRAIN_TOKENS_PER_DAY',
     2_000_000,
+  ),
+  hooks: toggle('whether hooks do anything: on or off', 'BRAIN_HOOKS', true),
+  capture: toggle('whether sessions are observed and their transcripts read: on or off', 'BRAIN_CAPTURE', true),
+  keepDays: setting<number>({
+    description: 'the days for which observations and turns are kept, from 1 to 3650',
+    variable: 'BRAIN_KEEP_DAYS',
+    schema: z.int().check(z.minimum(1), z.maximum(3650)),
+    initial: 30,
+    fromText: (text) => Number(text.replace(/(?<=\d) ?d(?:ays?)?$/i, '')),
+  }),
+  transcripts: setting<string | null>({
+    description: 'the absolute path of a folder of transcripts to read, which is all that a worker reads',
+    variable: 'BRAIN_TRANSCRIPTS',
+    schema: z.nullable(z.string().check(z.regex(/^(?:[/\\]|[A-Za-z]:)/))),
+    initial: null,
+    fromText: (text) => text.trim(),
+  }),
+  briefTokens: tokenCap(
+    'the most tokens that hooks add to a context after its intro, such as 4k',
+    'BRAIN_BRIEF_TOKENS',
+    4000,
+  ),
+  briefWithPack: toggle(
+    'whether the intro has the context pack and the stale decisions: on or off',
+    'BRAIN_BRIEF_WITH_PACK',
+    false,
   ),
   timeZone: setting<string>({
     description: 'the time zone of the nightly build, such as Europe/Berlin',
@@ -163,6 +193,12 @@ export function effectiveSettings(layers: SettingLayers): Settings {
   const ordered = SETTING_LEVELS.map((level) => layers[level]);
   // Ignored paths add up, so that one level cannot expose what another hides.
   const ignore = ordered.flatMap((layer) => layer.ignore ?? []);
-  // For the same reason, a project that is set to no model stays so on a worker whose variable names one.
-  return Object.assign(initial, ...ordered, { ignore }, layers.project.model === 'none' && { model: 'none' });
+  // For the same reason, a project that is set to no model, or no capture, stays so on a worker whose variable names one.
+  return Object.assign(
+    initial,
+    ...ordered,
+    { ignore },
+    layers.project.model === 'none' && { model: 'none' },
+    layers.project.capture === false && { capture: false },
+  );
 }

@@ -55,5 +55,9 @@ export const RANKS = { note: 200, holding: 100 };
 export function rankOf(memory: Memory, isOver: boolean): number {
   const holds = !isOver && memory.status === 'current' && !memory.tags.includes('doubted');
   const days = Math.floor(Date.parse(memory.date) / 86_400_000) || 0;
-  return (layerOf(memory) === 'asserted' ? RANKS.note : holds ? RANKS.holding : 0) + memory.importance + days / 1e7;
+  return (
+    (layerOf(memory) === 'asserted' || memory.scope === 'personal' ? RANKS.note : holds ? RANKS.holding : 0) +
+    memory.importance +
+    days / 1e7
+  );
 }

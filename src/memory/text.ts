@@ -33,3 +33,7 @@ export function estimateTokens(text: string): number {
   const beyondAscii = text.match(/[^\t\n -~]/g)?.length ?? 0;
   return Math.ceil((text.length - beyondAscii) / 3) + beyondAscii;
 }
+
+export function minuteOf(date: string): string {
+  return `${date.slice(0, 16).replace('T', ' ')} UTC`;
+}

@@ -1,5 +1,6 @@
 import { type Item, isMemory } from './items.ts';
 import { layerOf } from './ports.ts';
+import { BY_AGENT } from './sessions/names.ts';
 import { shortRef, withoutPart } from './sources/names.ts';
 import { collapseWhitespace, truncate } from './text.ts';
 
@@ -21,6 +22,8 @@ export function attribution(item: Item): string {
   if (layerOf(item) === 'asserted')
     return item.origin === 'agent' ? `noted by agent ${item.author}` : `said by ${item.author}`;
   const [first = ''] = item.sources;
+  if (item.tags.includes(BY_AGENT)) return `noted by agent ${item.author}`;
+  if (first.startsWith('session:') && isMemory(item)) return `said by ${item.author ?? 'a person'} in a session`;
   return shortRef(withoutPart(first)) + (item.trusted ? '' : ', unreviewed');
 }
 
@@ -58,10 +61,10 @@ export function hitText(item: Item, styles: Styles, excerpt: string = beyondTitl
 
 /** A memory on one line, with nothing cut off. */
 export function memoryLine(item: Item, withReason: boolean): string {
-  const statement = layerOf(item) === 'asserted' ? item.text : item.title;
+  const statement = layerOf(item) === 'asserted' || item.scope === 'personal' ? item.text : item.title;
   const reason = withReason && item.reason && !statement.includes(item.reason) ? item.reason : null;
   const because = item.status === 'stale' ? item.grounds : reason;
-  const by = item.origin === 'agent' ? " (an agent's note)" : '';
+  const by = item.origin === 'agent' || item.tags.includes(BY_AGENT) ? " (an agent's note)" : '';
   return collapseWhitespace(
     `- [${item.id}] ${because ? `${statement.replace(/[.:]$/, '')}: ${because}` : statement}${by}`,
   );

@@ -12,7 +12,7 @@ import type { Session } from './session.ts';
 export interface BuildReport
   extends Pick<
     BuildResult,
-    'commit' | 'commits' | 'docs' | 'pulls' | 'issues' | 'failed' | 'modelCalls' | 'dropped' | 'halt'
+    'commit' | 'commits' | 'docs' | 'pulls' | 'issues' | 'sessions' | 'failed' | 'modelCalls' | 'dropped' | 'halt'
   > {
   project: string;
   /** All kinds of source together. */
@@ -74,7 +74,7 @@ export const build = defineOperation({
       examined: _examined,
       ...counts
     } = await runner.build(request, session.host.observer);
-    const read = counts.commits + counts.docs + counts.pulls + counts.issues;
+    const read = counts.commits + counts.docs + counts.pulls + counts.issues + counts.sessions;
     return {
       project: name,
       commit,

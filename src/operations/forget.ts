@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { BrainError, messageOf } from '../memory/errors.ts';
+import { sessionOf } from '../memory/sessions/names.ts';
 import { type Amended, amend } from './asserting/amend.ts';
 import { type Purged, purge, type Target } from './asserting/purge.ts';
 import { flag, label } from './fields.ts';
@@ -27,6 +28,7 @@ export const forget = defineOperation({
   async run(session, { id, source }): Promise<{ forgotten: Purged }> {
     const brain = await session.open('read');
     const forgotten = await purge(brain.store, await targetOf(brain, id, source));
+    brain.journal?.(true)?.erase(forgotten.sources.flatMap((ref) => sessionOf(ref) ?? []));
     const onWait = () =>
       session.host.observer.remark('Forgotten. Waiting for a build to finish, to clear the index too.');
     try {

@@ -3,6 +3,7 @@ import type { Item } from '../memory/items.ts';
 import { MEMORY_KINDS, STATUSES } from '../memory/records.ts';
 import { choice, flag, label, wholeNumber } from './fields.ts';
 import { defineOperation } from './operation.ts';
+import { checkedMemories } from './reading/checked.ts';
 import { firstItems } from './reading/listing.ts';
 
 export const list = defineOperation({
@@ -20,7 +21,10 @@ export const list = defineOperation({
       (status ? item.status === status : all || item.status !== 'superseded') &&
       (all || status === 'superseded' || !item.closed) &&
       (all || tag === 'doubted' || !item.tags.includes('doubted')) &&
+      (all || kind === 'handoff' || item.kind !== 'handoff' || item.status === 'current') &&
       (!tag || item.tags.includes(tag.toLowerCase()));
-    return { items: await firstItems(await session.open('read'), { kind, order: 'date', limit }, accepts) };
+    return {
+      items: await firstItems(await session.open('read'), { kind, order: 'date', limit }, accepts, checkedMemories),
+    };
   },
 });

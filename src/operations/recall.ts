@@ -7,7 +7,7 @@ import { hitText, type Styles } from '../memory/wording.ts';
 import { labels, text, wholeNumber } from './fields.ts';
 import { defineOperation } from './operation.ts';
 import { anchoredAt } from './reading/anchored.ts';
-import { checked } from './reading/checked.ts';
+import { checked, checkedMemories } from './reading/checked.ts';
 import { keptMemories, openThreads } from './reading/kept.ts';
 import { queryTerms, search } from './reading/search.ts';
 import { resolvePlace } from './resolve-place.ts';
@@ -51,7 +51,10 @@ export function hitsText(hits: Hit[], styles: Styles): string {
 
 /** Open threads get up to half of the room, and more if few memories are kept. */
 async function standingHits(brain: Brain, limit: number): Promise<Item[]> {
-  const [kept, threads] = await Promise.all([keptMemories(brain, limit), openThreads(brain, limit)]);
+  const [kept, threads] = await Promise.all([
+    keptMemories(brain, limit, checkedMemories),
+    openThreads(brain, limit, checkedMemories),
+  ]);
   return [...kept.slice(0, limit - Math.min(threads.length, Math.floor(limit / 2))), ...threads].slice(0, limit);
 }
 

@@ -8,7 +8,7 @@ import { keepApart } from './asserting/keep-apart.ts';
 import { choice, flag, label } from './fields.ts';
 import { forget } from './forget.ts';
 import { defineOperation, perform } from './operation.ts';
-import { itemOf, itemsById, namesOf } from './reading/items.ts';
+import { itemOf, itemsById, itemsOf, namesOf } from './reading/items.ts';
 import { firstItems } from './reading/listing.ts';
 import { findMemory } from './reading/lookup.ts';
 import { restore } from './restore.ts';
@@ -50,8 +50,11 @@ export const listReviews = defineOperation({
   async run(session, { all }): Promise<{ entries: ReviewEntry[] }> {
     const brain = await session.open('read');
     const shown: readonly (Concern | null)[] = all ? CONCERNS : CONCERNS.slice(0, 3);
-    const items = await firstItems(brain, { order: 'date', limit: Number.POSITIVE_INFINITY }, (item) =>
-      shown.includes(concernOf(item)),
+    const items = await firstItems(
+      brain,
+      { order: 'date', limit: Number.POSITIVE_INFINITY },
+      (item) => shown.includes(concernOf(item)),
+      itemsOf,
     );
     const entries: ReviewEntry[] = [];
     for (const item of items) {

@@ -17,9 +17,9 @@ import type { Brain } from './session.ts';
 export async function linkedRefs({ store }: Brain, sources: Source[]): Promise<string[]> {
   const ids = sources.map(({ id }) => id);
   const inward = await Promise.all(
-    (['closes', 'merges', 'comments-on'] as const).map((type) => store.linksTo(type, ids)),
+    (['closes', 'merges', 'comments-on', 'made'] as const).map((type) => store.linksTo(type, ids)),
   );
-  const outward = sources.flatMap(linksOf).filter(({ type }) => type !== 'touches');
+  const outward = sources.flatMap(linksOf).filter(({ type }) => !['touches', 'names', 'failed-with'].includes(type));
   const linked = await store.sources([...inward.flat().map(({ from }) => from), ...outward.map(({ to }) => to)]);
   return sortBy(
     linked.filter(({ presence }) => presence === 'present'),

@@ -10,6 +10,7 @@ import { chooseModel } from '../adapters/models/choose.ts';
 import { unique } from '../memory/collections.ts';
 import type { Storage, Store, StoreCounts } from '../memory/ports.ts';
 import type { Amendment, Project } from '../memory/records.ts';
+import type { Journal } from '../memory/sessions/journal.ts';
 import { effectiveSettings, type Settings } from '../memory/settings.ts';
 import { defineOperation } from './operation.ts';
 import { itemsById } from './reading/items.ts';
@@ -49,6 +50,14 @@ export interface StatusReport extends StoreCounts {
   proposals: Omit<Amendment, 'date'>[];
   /** Null if none is chosen. */
   model: ModelReport | null;
+  /** Within the days that are kept. Null where no hook has run. */
+  deliveries: { memories: number; delivered: number; cited: number } | null;
+}
+
+function deliveriesIn(journal: Journal): StatusReport['deliveries'] {
+  const sum = (counts: Map<string, number>): number => [...counts.values()].reduce((total, count) => total + count, 0);
+  const told = journal.counts('told');
+  return { memories: told.size, delivered: sum(told), cited: sum(journal.counts('cited')) };
 }
 
 export const status = defineOperation({
@@ -58,6 +67,7 @@ export const status = defineOperation({
   async run(session): Promise<StatusReport> {
     const brain = await session.open('read');
     const { project, exists, repository, store, index } = brain;
+    const journal = brain.journal?.(true);
     const storage = await session.storage();
     const [counts, lastBuild, attempt, head, lease, indexed, failures, amendments] = await Promise.all([
       store.counts(),
@@ -88,6 +98,7 @@ export const status = defineOperation({
       ...counts,
       queued,
       model: await modelReport(store, extract + relate),
+      deliveries: journal ? deliveriesIn(journal) : null,
       indexed,
       failed: Object.entries(failures).map(([source, problem]) => ({ source, problem })),
       proposals: open.flatMap(({ id, proposals }) => proposals.map((proposal) => ({ memoryId: id, ...proposal }))),

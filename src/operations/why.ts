@@ -3,10 +3,10 @@ import { verifiedCommit } from '../activities/anchoring/survey.ts';
 import { findWord } from '../adapters/git/changes.ts';
 import { resolveCommit } from '../adapters/git/refs.ts';
 import { languageOf } from '../adapters/symbols/languages.ts';
+import { likelyCallers } from '../memory/code/callers.ts';
 import { shortName, signatureOf } from '../memory/code/symbols.ts';
 import { sortBy } from '../memory/collections.ts';
 import { BrainError } from '../memory/errors.ts';
-import { touchesOnlySupport } from '../memory/extraction/change-kinds.ts';
 import { sourceId } from '../memory/ids.ts';
 import type { Item } from '../memory/items.ts';
 import type { Place } from '../memory/records.ts';
@@ -24,7 +24,6 @@ import { resolvePlace } from './resolve-place.ts';
 import type { Brain } from './session.ts';
 import { linkedRefs } from './show.ts';
 
-const MOST_CALLERS = 6;
 const MOST_CHANGES = 4;
 const CHAIN = ['issue', 'pr', 'commit'];
 
@@ -49,14 +48,10 @@ async function codeOf(
   ]);
   const declared = file?.symbols.find((each) => each.name === symbol);
   if (!file || !declared) return { signature: null, callers: [] };
-  const isUse = ({ path: at, line, text }: (typeof uses)[number]): boolean =>
-    !(at === path && line >= declared.from && line <= declared.to) &&
-    !/^\s*(?:\/\/|\/?\*|#|import\b|from\b|use\b|export \{)/.test(text);
-  const callers = sortBy(uses.filter(isUse), (use) => [touchesOnlySupport([use.path]), !use.text.includes(`${name}(`)]);
   const [signature = ''] = await redacted([signatureOf(file.lines, declared)]);
   return {
     signature: truncate(signature, 300),
-    callers: callers.slice(0, MOST_CALLERS).map((use) => `${use.path}:${use.line}`),
+    callers: likelyCallers(uses, path, declared),
   };
 }
 

@@ -35,11 +35,11 @@ export function embeddedRunner(session: Session): Runner {
   return {
     async build(request, observer) {
       const repository = await session.requireRepository();
-      const { project, store, index } = await session.open('write');
+      const { project, store, index, journal } = await session.open('write');
       const settings = effectiveSettings(await readSettingLayers(store));
       const onWait = (): void => observer.remark('Waiting for another build of this project to finish.');
       return withLease(store, 'build', onWait, () =>
-        buildHere({ project, store, index, repository, settings, isMirror: false }, request, observer),
+        buildHere({ project, store, index, journal, repository, settings, isMirror: false }, request, observer),
       );
     },
 

@@ -5,7 +5,7 @@ import { addTallies, type Batch, type Progress, type Tally, type View } from '..
 export type Job =
   | { step: 'commits' | 'docs'; view: View }
   | { step: 'pulls' | 'issues' | 'extract'; project: string; commit: string | null }
-  | { step: 'deduplicate' | 'index' | 'relate'; project: string };
+  | { step: 'sessions' | 'handoffs' | 'deduplicate' | 'index' | 'relate'; project: string };
 
 /** Runs a job to its end. Temporal gives each one a child workflow. */
 export type RunJob = (job: Job) => Promise<Tally>;
@@ -26,6 +26,10 @@ function nextBatch(activities: Activities, job: Job, done: number): Promise<Batc
       return activities.ingestThreads(job.project, 'pr', job.commit, done);
     case 'issues':
       return activities.ingestThreads(job.project, 'issue', job.commit, done);
+    case 'sessions':
+      return activities.ingestSessions(job.project, done);
+    case 'handoffs':
+      return activities.wordHandoffs(job.project, done);
     case 'extract':
       return activities.extract(job.project, job.commit, done);
     case 'relate':

@@ -15,6 +15,11 @@ function isTraced(memory: Memory): boolean {
   return commitsBehind(memory).length > 0;
 }
 
+/** What a person said in a session outlives the files that the agent happened to be working on. */
+function isOnlyNear({ scope, kind, sources }: Memory): boolean {
+  return scope === 'personal' && sources.length > 0 && kind !== 'lesson';
+}
+
 function placesOf({ anchors }: Pick<Verdict, 'anchors'>): Place[] {
   return anchors.map(({ path, symbol }) => ({ path, symbol }));
 }
@@ -94,7 +99,13 @@ export async function followAndJudge(
   for (const place of follower && !hasExisted ? last.anchors : [])
     hasExisted ||= (await follower?.wasThere(place)) === true;
   const named = layerOf(memory) === 'asserted' ? memory.anchors : last.anchors;
-  const ruling = await judge(reader, { ...memory, cited: last.cited ?? memory.cited, named, anchors, hasExisted });
+  const ruling = await judge(reader, {
+    ...memory,
+    cited: last.cited ?? memory.cited,
+    named,
+    anchors,
+    hasExisted: hasExisted && !isOnlyNear(memory),
+  });
   const moved = (condition: string): string =>
     named.reduce(
       (text, { path }, index) =>

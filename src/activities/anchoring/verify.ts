@@ -15,6 +15,7 @@ import { writeUnlessForgotten } from '../guarded.ts';
 import { scanIds } from '../scan.ts';
 import { readerAt } from '../view-reader.ts';
 import { joinMergedBranches, watchBranch } from './branches.ts';
+import { cardsOf } from './cards.ts';
 import { judgeMemories } from './judge-memories.ts';
 import { tracingFilter } from './replay.ts';
 import { type Survey, VERIFIED, type Verified } from './survey.ts';
@@ -68,15 +69,21 @@ function writeVerdicts(store: Store, verdicts: Verdict[], rest: Changes = {}): P
 
 /** Traces that have been carried forward are stored with their commit, or not at all. A first pass can start again. */
 async function storeAll(
-  { store, since, commit, reader }: Survey,
+  { store, since, commit, reader, filter }: Survey,
   verdicts: Verdict[],
   now: Verified,
   finish: QueuedTask[],
 ): Promise<void> {
+  const cards = await cardsOf(
+    store,
+    reader,
+    verdicts.flatMap(({ anchors }) => anchors),
+    { lists: filter.lists, isAnew: !since },
+  );
   const size = since ? Number.POSITIVE_INFINITY : WRITTEN_AT_ONCE;
   for (let start = size; start < verdicts.length; start += size)
     await writeVerdicts(store, verdicts.slice(start, start + size), { state: { [VERIFIED]: { commit, recipe: '' } } });
-  const state: Record<string, unknown> = { ...reader.learned, [VERIFIED]: now };
+  const state: Record<string, unknown> = { ...cards, ...reader.learned, [VERIFIED]: now };
   for (const path of since?.paths ?? []) if (!(await reader.code.has(path))) state[symbolsKey(path)] = null;
   if (since?.commit !== commit || verdicts.length + finish.length > 0)
     await writeVerdicts(store, verdicts.slice(0, size), { state, finish });

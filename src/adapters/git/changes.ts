@@ -1,3 +1,4 @@
+import type { WordUse } from '../../memory/code/callers.ts';
 import type { FileDiff } from '../../memory/code/change.ts';
 import type { DiffFilter, TreeChanges } from '../../memory/code/port.ts';
 import { parseDiff } from './diffs.ts';
@@ -52,12 +53,6 @@ export async function diffBetween(
 export async function workingFiles({ directory }: Repository, which: 'tracked' | 'untracked'): Promise<string[]> {
   const options = which === 'tracked' ? [] : ['--others', '--exclude-standard'];
   return (await git(directory, ['ls-files', '-z', ...options])).split('\0').filter(Boolean);
-}
-
-export interface WordUse {
-  path: string;
-  line: number;
-  text: string;
 }
 
 const GREP = [

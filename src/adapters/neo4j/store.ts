@@ -7,7 +7,7 @@ import { writeChanges } from './write.ts';
 
 function listingOf(query: MemoryQuery): string {
   const order = query.order === 'date' ? ['date', 'id'] : ['importance', 'date', 'id'];
-  const filters = (['layer', 'kind', 'status'] as const)
+  const filters = (['layer', 'kind', 'scope', 'status'] as const)
     .filter((name) => query[name])
     .map((name) => `m.${name} = $${name}`);
   const isBefore = order.reduceRight(

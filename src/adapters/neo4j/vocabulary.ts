@@ -25,5 +25,8 @@ export const RELATIONSHIPS: Record<LinkType, { type: string; target: 'Record' | 
   closes: { type: 'CLOSES', target: 'Record' },
   merges: { type: 'MERGES', target: 'Record' },
   'comments-on': { type: 'COMMENTS_ON', target: 'Record' },
+  made: { type: 'MADE', target: 'Record' },
+  names: { type: 'NAMES', target: 'Path' },
+  'failed-with': { type: 'FAILED_WITH', target: 'Path' },
   touches: { type: 'TOUCHES', target: 'Path' },
 };

@@ -39,6 +39,13 @@ function explain(error: unknown, path: string): unknown {
   }
 }
 
+interface Handling {
+  /** How long to wait for another process's lock. */
+  patienceMs?: number;
+  /** It survives a kill but not a power cut, and in return a short-lived process writes it in a millisecond. */
+  isScratch?: boolean;
+}
+
 /** One SQLite file: private to its owner, migrated on opening, and with errors that name it. */
 export class Database {
   readonly #path: string;
@@ -46,13 +53,18 @@ export class Database {
   readonly #statements = new Map<string, StatementSyncInstance>();
 
   /** `migrations[n]` takes the file from format n to n + 1. */
-  constructor(path: string, migrations: readonly string[]) {
+  constructor(
+    path: string,
+    migrations: readonly string[],
+    { patienceMs = BUSY_TIMEOUT_MS, isScratch = false }: Handling = {},
+  ) {
     this.#path = path;
     if (path !== IN_MEMORY) createPrivateFile(path);
-    this.#connection = this.#attempt(() => new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS }));
+    this.#connection = this.#attempt(() => new DatabaseSync(path, { timeout: patienceMs }));
     try {
       this.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA cache_size = -16000');
-      this.#migrate(migrations);
+      if (isScratch) this.exec('PRAGMA synchronous = OFF; PRAGMA journal_mode = TRUNCATE');
+      this.#migrate(migrations, isScratch);
     } catch (error) {
       this.close();
       throw error;
@@ -111,13 +123,13 @@ export class Database {
     return this.rows<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
   }
 
-  #migrate(migrations: readonly string[]): void {
+  #migrate(migrations: readonly string[], isScratch: boolean): void {
     const format = this.#format();
     if (format === migrations.length) return;
     if (format > migrations.length) {
       throw new BrainError('failure', `${this.#path} was written by a newer Project Brain. Upgrade to open it.`);
     }
-    this.#useWriteAheadLog();
+    if (!isScratch) this.#useWriteAheadLog();
     this.transaction(() => {
       // Another process may have migrated it while this one waited for the lock.
       for (const migration of migrations.slice(this.#format())) this.exec(migration);

@@ -11,11 +11,12 @@ export const PROJECT_MIGRATIONS: readonly string[] = [
    CREATE TABLE source_keys (key TEXT, source_id TEXT, PRIMARY KEY (key, source_id)) STRICT, WITHOUT ROWID;
 
    CREATE TABLE memories (
-     id TEXT PRIMARY KEY, layer TEXT NOT NULL, kind TEXT NOT NULL, status TEXT NOT NULL,
+     id TEXT PRIMARY KEY, layer TEXT NOT NULL, kind TEXT NOT NULL, scope TEXT NOT NULL, status TEXT NOT NULL,
      importance INTEGER NOT NULL, date TEXT NOT NULL, json TEXT NOT NULL
    ) STRICT;
    CREATE INDEX memories_by_date ON memories (date, id, kind, status);
    CREATE INDEX memories_by_importance ON memories (layer, kind, importance, date, id, status);
+   CREATE INDEX memories_by_scope ON memories (layer, kind, scope, importance, date, id, status);
    CREATE TABLE aliases (alias TEXT PRIMARY KEY, memory_id TEXT NOT NULL) STRICT, WITHOUT ROWID;
 
    CREATE TABLE links (type TEXT, to_id TEXT, from_id TEXT, PRIMARY KEY (type, to_id, from_id)) STRICT, WITHOUT ROWID;
@@ -30,4 +31,18 @@ export const PROJECT_MIGRATIONS: readonly string[] = [
      priority INTEGER NOT NULL, UNIQUE (step, id)
    ) STRICT;
    CREATE INDEX queue_by_step ON queue (step, priority);`,
+];
+
+export const JOURNAL_MIGRATIONS: readonly string[] = [
+  `CREATE TABLE sessions (id TEXT PRIMARY KEY, seen TEXT NOT NULL, json TEXT NOT NULL) STRICT, WITHOUT ROWID;
+   CREATE TABLE observations (
+     row INTEGER PRIMARY KEY AUTOINCREMENT, session TEXT NOT NULL, key TEXT NOT NULL, date TEXT NOT NULL,
+     edited TEXT, json TEXT NOT NULL, UNIQUE (session, key)
+   ) STRICT;
+   CREATE INDEX observations_by_edit ON observations (edited, session) WHERE edited IS NOT NULL;
+   CREATE TABLE told (
+     row INTEGER PRIMARY KEY, context TEXT NOT NULL, key TEXT NOT NULL, tokens INTEGER NOT NULL, UNIQUE (context, key)
+   ) STRICT;
+   CREATE TABLE run (claimed TEXT NOT NULL) STRICT;
+   INSERT INTO run VALUES ('');`,
 ];

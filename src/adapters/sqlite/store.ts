@@ -7,7 +7,7 @@ function listMemories(database: Database, query: MemoryQuery): Memory[] {
   const order = query.order === 'date' ? (['date', 'id'] as const) : (['importance', 'date', 'id'] as const);
   const conditions = ['TRUE'];
   const parameters: (string | number)[] = [];
-  for (const column of ['layer', 'kind', 'status'] as const) {
+  for (const column of ['layer', 'kind', 'scope', 'status'] as const) {
     const value = query[column];
     if (value === undefined) continue;
     conditions.push(`${column} = ?`);

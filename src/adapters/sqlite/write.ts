@@ -32,9 +32,9 @@ function insertSource(database: Database, source: Source): void {
 }
 
 function insertMemory(database: Database, memory: Memory): void {
-  const { id, kind, status, importance, date } = memory;
-  const columns = [id, layerOf(memory), kind, status, importance, date, JSON.stringify(memory)];
-  database.run('REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?)', ...columns);
+  const { id, kind, scope, status, importance, date } = memory;
+  const columns = [id, layerOf(memory), kind, scope, status, importance, date, JSON.stringify(memory)];
+  database.run('REPLACE INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?)', ...columns);
   for (const alias of memory.aliases) database.run('REPLACE INTO aliases VALUES (?, ?)', alias, id);
 }
 

@@ -1,7 +1,8 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { estimateText } from '../../activities/model/estimate.ts';
 import { BrainError } from '../../memory/errors.ts';
 import { grouped, plural } from '../../memory/text.ts';
+import { backgroundBuild } from '../../operations/background-build.ts';
 import { type BuildReport, build, startBuild } from '../../operations/build.ts';
 import { type BuildEstimate, estimateBuild } from '../../operations/estimate-build.ts';
 import { examples, run } from '../run.ts';
@@ -12,6 +13,7 @@ function readingText({
   commit,
   commits,
   docs,
+  sessions,
   pulls,
   issues,
   read,
@@ -22,7 +24,12 @@ function readingText({
   const failures = failed > 0 ? ` ${plural(failed, 'source')} could not be read: see \`brain status\`.` : '';
   if (read === 0 && newDecisions === 0) return `${project} is up to date at ${commit.slice(0, 10)}.${failures}`;
   const threads = pulls + issues > 0 ? [plural(pulls, 'pull request'), plural(issues, 'issue')] : [];
-  const kinds = [plural(commits, 'commit'), plural(docs, 'doc'), ...threads];
+  const kinds = [
+    plural(commits, 'commit'),
+    plural(docs, 'doc'),
+    ...threads,
+    ...(sessions > 0 ? [plural(sessions, 'transcript')] : []),
+  ];
   return `Read ${kinds.slice(0, -1).join(', ')} and ${kinds.at(-1)} of ${project}: ${plural(newDecisions, 'new decision')}.${failures}`;
 }
 
@@ -58,9 +65,11 @@ export const buildCommand = new Command('build')
   .option('--full', 'derive everything again; what people and agents asserted is kept')
   .option('--dry-run', "estimate the model's calls, tokens and cost, and change nothing")
   .option('--no-wait', 'start the build and return at once')
+  .addOption(new Option('--background', 'what a hook starts').hideHelp())
   .addHelpText('after', examples('brain build', 'brain build -C ~/src/api --ref v2.0', 'brain build --full'))
   .action(async (options, command) => {
-    if (options.dryRun) await run(command, estimateBuild, options, describeEstimate);
+    if (options.background) await run(command, backgroundBuild, {}, () => '').then(() => process.exit());
+    else if (options.dryRun) await run(command, estimateBuild, options, describeEstimate);
     else if (options.wait) await buildAndWait(command, options);
     else
       await run(

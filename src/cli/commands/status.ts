@@ -1,22 +1,23 @@
 import { Command } from 'commander';
 import { shortRef } from '../../memory/sources/names.ts';
-import { grouped, plural } from '../../memory/text.ts';
+import { grouped, minuteOf, plural } from '../../memory/text.ts';
 import type { Styles } from '../../memory/wording.ts';
 import { type StatusReport, status } from '../../operations/status.ts';
 import { examples, run } from '../run.ts';
 
 const LISTED_FAILURES = 10;
-const NOUNS: Record<string, string> = { doc: 'doc section', pr: 'pull request post', issue: 'issue post' };
+const NOUNS: Record<string, string> = {
+  doc: 'doc section',
+  pr: 'pull request post',
+  issue: 'issue post',
+  session: 'session part',
+};
 
 function counted(counts: Record<string, number>): string {
   const parts = Object.entries(counts)
     .sort()
     .map(([kind, count]) => plural(count, NOUNS[kind] ?? kind));
   return parts.join(', ') || 'none';
-}
-
-function minuteOf(date: string): string {
-  return `${date.slice(0, 16).replace('T', ' ')} UTC`;
 }
 
 function buildLine({ lastBuild, upToDate, building }: StatusReport): string {
@@ -43,7 +44,7 @@ function modelLines({ model }: StatusReport): string[] {
 }
 
 function describe(report: StatusReport, styles: Styles): string {
-  const { project, failed, queued, attempt } = report;
+  const { project, failed, queued, attempt, deliveries } = report;
   const waiting = Math.max(0, ...Object.values(queued));
   const rows: [string, string[]][] = [
     ['Project', [`${project.name} (${project.id})`]],
@@ -62,6 +63,14 @@ function describe(report: StatusReport, styles: Styles): string {
     ['Queued', waiting > 0 ? [`${plural(waiting, 'record')}; \`brain build\` finishes them`] : []],
     ['Failed', failed.slice(0, LISTED_FAILURES).map(({ source, problem }) => `${shortRef(source)}: ${problem}`)],
     ['', failed.length > LISTED_FAILURES ? [`and ${failed.length - LISTED_FAILURES} more; --json lists them all`] : []],
+    [
+      'Delivered',
+      deliveries
+        ? [
+            `${plural(deliveries.memories, 'memory', 'memories')}, ${plural(deliveries.delivered, 'time')} by hooks; cited ${plural(deliveries.cited, 'time')}`,
+          ]
+        : [],
+    ],
     ['Model', modelLines(report)],
     ['Proposed', report.proposals.map(proposalLine)],
   ];

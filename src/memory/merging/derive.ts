@@ -1,6 +1,7 @@
 import { sortBy, unique, uniqueBy } from '../collections.ts';
 import { extractedId } from '../ids.ts';
 import type { Finding, Memory, Source } from '../records.ts';
+import { BY_AGENT } from '../sessions/names.ts';
 import { anchorsAt } from '../sources/finding.ts';
 import { conflictsAmong } from './conflicts.ts';
 import { groupSources, hasLiveFinding } from './groups.ts';
@@ -24,6 +25,8 @@ function strongestFirst(group: Source[]): Source[] {
     source.finding?.isDoubted === true,
     source.branches.length > 0,
     source.proposal !== undefined,
+    source.kind === 'session',
+    source.finding?.isAgents === true,
     source.finding?.form !== 'record',
     !source.finding?.reason,
     source.kind !== 'commit',
@@ -65,7 +68,11 @@ function memoryOf(
   const { source, finding } = lead;
   const id = extractedId(source.ref);
   // What an outsider wrote must not ride along in a memory that is trusted.
-  const others = members.filter((each) => each !== source && (each.trusted || !source.trusted));
+  // Nor must a private conversation in one that is shared.
+  const others = members.filter(
+    (each) =>
+      each !== source && (each.trusted || !source.trusted) && (each.kind !== 'session' || source.kind === 'session'),
+  );
   const cited = [source, ...others.filter((each) => each.presence === 'present' && !each.finding?.withdrawn)];
   const findings = [
     finding,
@@ -90,16 +97,19 @@ function memoryOf(
     aliases: members
       .filter((each) => each !== source && (each.finding || each.kind === 'commit'))
       .map((each) => extractedId(each.ref)),
-    kind: 'decision',
+    kind: finding.kind ?? 'decision',
     ...wordedForStage(finding),
     reason: finding.reason,
     rejected: unique(findings.flatMap((each) => each.rejected)),
     date: (commit ?? source).date,
     author: (commit ?? source).author,
     branches: source.branches,
-    tags: [finding.form !== 'reasoned' && finding.form, finding.isDoubted && 'doubted', isMerged && 'merged'].flatMap(
-      (tag) => tag || [],
-    ),
+    tags: [
+      finding.form !== 'reasoned' && finding.form,
+      finding.isDoubted && 'doubted',
+      isMerged && 'merged',
+      finding.isAgents && BY_AGENT,
+    ].flatMap((tag) => tag || []),
     importance: Math.max(...findings.map((each) => each.importance)),
     sources: unique([
       ...cited.map((each) => each.ref),
@@ -117,7 +127,7 @@ function memoryOf(
     ...(finding.premises && { premises: finding.premises }),
     ...(finding.rules && { rules: finding.rules }),
     origin: finding.origin,
-    scope: 'project',
+    scope: source.kind === 'session' ? 'personal' : 'project',
     trusted: source.trusted && !finding.isHearsay,
     ...(finding.stage === undefined ? {} : { stage: finding.stage }),
     // A pull request that was merged into another branch is in force once its commit reaches the default one.

@@ -18,12 +18,15 @@ function landedAt(source: Source): string {
 function canReplace(source: Source, old: Source): boolean {
   const stage = source.finding?.stage;
   if (source.presence === 'gone' || !source.trusted || stage === 'rejected') return false;
+  // What one person said in private does not retire what the project has written down.
+  if (source.kind === 'session' && old.kind !== 'session') return false;
   if (stage === 'proposed' && old.finding?.stage !== 'proposed') return false;
   return source.branches.length === 0 || old.branches.length > 0;
 }
 
 function replacedBy(source: Source, { target, matches }: Resolution): Source[] {
   if (/^(?:pull|said):/.test(target)) return matches;
+  if (target.startsWith('choice:')) return matches.filter((match) => match.date < source.date);
   if (!target.startsWith('subject:')) return matches.length === 1 ? matches : [];
   const earlier = matches.filter((match) => landedAt(match) <= landedAt(source));
   return sortBy(earlier, (match) => [landedAt(match), match.ref]).slice(-1);
@@ -73,7 +76,7 @@ export function findReplacements(groups: Source[][], resolve: Resolver): Map<Sou
     const again = group.find(
       (source) =>
         !last.isJudged &&
-        source.kind === 'commit' &&
+        (source.kind === 'commit' || source.kind === 'session') &&
         canReplace(source, last.by) &&
         landedAt(source) >= landedAt(last.by) &&
         !against.some(({ old }) => old === source),

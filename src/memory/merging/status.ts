@@ -7,7 +7,7 @@ type Standing = Pick<Memory, 'status' | 'grounds'>;
 
 function replacementGrounds({ old, by, isJudged }: Replacement): string {
   if (isJudged) return `a model judged that ${shortRef(by.ref)} replaces it`;
-  if (old.kind === 'doc') return `superseded by ${shortRef(by.ref)}`;
+  if (old.kind === 'doc' || old.kind === 'session') return `superseded by ${shortRef(by.ref)}`;
   const isRevert = by.mentions.some((mention) => mention.relation === 'supersedes');
   return `${isRevert ? 'reverted' : 'applied again'} by ${shortRef(by.ref)}`;
 }
@@ -30,6 +30,8 @@ export function standingOf(finding: Finding, source: Source, replacement: Replac
     case null:
       return { status: 'current', grounds: 'the record states no status, and no later one replaces it' };
     default: {
+      if (source.kind === 'session')
+        return { status: 'current', grounds: `${finding.isAgents ? 'noted' : 'said'} in a session; ${UNCHECKED}` };
       const basis = source.kind === 'doc' ? `${source.paths[0]} still says this` : 'nothing later reverts it';
       return { status: 'current', grounds: `${basis}; ${UNCHECKED}` };
     }

@@ -3,6 +3,7 @@ import { ownSentences } from '../extraction/commit-decision.ts';
 import { parseCommitMessage } from '../extraction/commit-message.ts';
 import { WEIGHS_A_CHOICE } from '../extraction/passage-decision.ts';
 import type { Source } from '../records.ts';
+import { mayInstruct } from '../sessions/instructions.ts';
 import { withoutPart } from '../sources/names.ts';
 
 /** A shorter body has no room for a reason. */
@@ -25,6 +26,8 @@ export function valueOfReading(source: Source): number {
   const { kind, role, presence, trusted, proposal } = source;
   const finding = source.reading ? source.reading.ruleFinding : source.finding;
   if (presence !== 'present') return 0;
+  // A conversation is the one source that gives a rule without a reason. What an agent said is never read.
+  if (kind === 'session') return source.turn && (finding || mayInstruct(source.text)) ? (finding ? 8 : 3) : 0;
   const discount = trusted && !proposal ? 0 : 3;
   if (finding && !finding.withdrawn) return finding.reason ? Math.max(1, 4 + finding.importance - discount) : 0;
   if (kind === 'doc') return role !== 'record' && role !== 'changelog' && WEIGHS_A_CHOICE.test(source.text) ? 2 : 0;

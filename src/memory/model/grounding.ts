@@ -57,6 +57,7 @@ export function groundedFinding(decision: ExtractedDecision, source: Source, uni
   const reason = collapseWhitespace(evidence.quote);
   const own = sources.every(({ trusted }) => trusted) ? vocabulary : wordsOf(sources.filter(({ trusted }) => trusted));
   const words = isTrusted ? own : vocabulary;
+  const isSaid = source.kind === 'session';
   const why = isDrawnFrom(decision.why, words) ? truncate(collapseWhitespace(decision.why), 400) : reason;
   const rejected = decision.rejected
     .filter((phrase) => isDrawnFrom(phrase, words))
@@ -64,6 +65,7 @@ export function groundedFinding(decision: ExtractedDecision, source: Source, uni
   return {
     form: rule?.form ?? 'reasoned',
     origin: 'model',
+    ...(isSaid && { kind: rule?.kind ?? 'decision' }),
     // A record's title is its name, and its stage is its authors' to state.
     title: isRecord ? rule.title : title,
     text: `${title}. ${why}`,
@@ -71,8 +73,10 @@ export function groundedFinding(decision: ExtractedDecision, source: Source, uni
     rejected: unique([...(isRecord ? rule.rejected : []), ...rejected]).slice(0, 6),
     evidence: [evidence],
     codeTerms: [],
-    anchors: rule?.anchors ?? anchorsAt(source.kind === 'doc' ? [] : source.paths.slice(0, MOST_ANCHORS)),
-    importance: isRecord ? rule.importance : Math.min(5, Math.max(1, Math.round(decision.importance))),
+    anchors:
+      rule?.anchors ??
+      anchorsAt(source.kind === 'doc' ? [] : (source.turn?.near ?? source.paths.slice(0, MOST_ANCHORS))),
+    importance: isRecord ? rule.importance : Math.min(5, Math.max(isSaid ? 3 : 1, Math.round(decision.importance))),
     ...(isRecord && { stage: rule.stage }),
     ...(source.trusted && !(isTrusted && isDrawnFrom(title, own)) && { isHearsay: true }),
   };

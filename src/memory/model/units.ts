@@ -26,6 +26,8 @@ export const MOST_TOKENS_A_CALL = 16_000;
 
 /** A long text is cut to its start, and to the reason that the rules found further on. */
 function shownText(source: Source): string {
+  if (source.turn)
+    return `${source.turn.prompting && `Agent: ${source.turn.prompting}\n`}Person: ${truncate(source.text, LONGEST_PASSAGE)}`;
   const isMessage = source.kind === 'commit' || isOpeningPost(source);
   const { subject, body } = isMessage
     ? parseCommitMessage(source.text)

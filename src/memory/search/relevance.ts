@@ -21,6 +21,8 @@ export interface Relevance {
   score: number;
   /** The share of the query's terms that the entry holds, each weighted by its rarity. */
   coverage: number;
+  /** How many of them it holds. */
+  matched: number;
 }
 
 function rarity(frequency: number, total: number): number {
@@ -49,12 +51,13 @@ export function scoreCandidates(terms: string[], { entries, frequencies, total }
     .map((entry) => {
       let score = 0;
       let covered = 0;
-      for (const [term, count] of weightedCounts(entry, rarities)) {
+      const counts = weightedCounts(entry, rarities);
+      for (const [term, count] of counts) {
         const weight = rarities.get(term) ?? 0;
         score += (weight * count) / (count + SATURATION);
         covered += weight;
       }
-      return { id: entry.id, score: score * entry.weight, coverage: covered / attainable };
+      return { id: entry.id, score: score * entry.weight, coverage: covered / attainable, matched: counts.size };
     })
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score || (a.id < b.id ? -1 : 1));

@@ -2,7 +2,10 @@ import type { Source } from '../records.ts';
 import { collapseWhitespace } from '../text.ts';
 import { withFinding } from './finding.ts';
 
-export function withoutContent(source: Source, presence: 'gone' | 'forgotten'): Source {
+export function withoutContent(
+  { session: _session, turn: _turn, ...source }: Source,
+  presence: 'gone' | 'forgotten',
+): Source {
   return { ...source, presence, title: '', text: '', codeTerms: [], paths: [] };
 }
 

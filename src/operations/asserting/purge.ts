@@ -1,6 +1,7 @@
 import { memoriesCiting } from '../../activities/deduplicate.ts';
 import { familyOf } from '../../activities/family.ts';
 import { FORGETTINGS, writeUnlessForgotten } from '../../activities/guarded.ts';
+import { storedSession } from '../../activities/sessions/handoffs.ts';
 import { type Revision, sourceChanges, tasksFor } from '../../activities/source-changes.ts';
 import { byId, unique, uniqueBy } from '../../memory/collections.ts';
 import {
@@ -13,6 +14,7 @@ import {
 import { extractedId, sourceId } from '../../memory/ids.ts';
 import type { Store } from '../../memory/ports.ts';
 import type { Memory, Source } from '../../memory/records.ts';
+import { sessionOf } from '../../memory/sessions/names.ts';
 import { isWordingName } from '../../memory/sources/names.ts';
 import { namesOf } from '../reading/items.ts';
 
@@ -61,6 +63,22 @@ async function formerFindings(store: Store, memories: Memory[], cited: Source[])
   });
 }
 
+/** A session's handoff and its next turn may repeat what was said in a turn. */
+async function echoes(store: Store, cited: Source[]): Promise<Revision[]> {
+  const sessions = unique(cited.flatMap(({ ref, turn }) => (turn && sessionOf(ref)) || []));
+  const parts = (await Promise.all(sessions.map((session) => storedSession(store, session)))).flatMap(
+    (each) => each.parts,
+  );
+  return parts
+    .filter(({ id }) => !cited.some((source) => source.id === id))
+    .flatMap((stored): Revision[] => {
+      if (stored.finding?.kind === 'handoff') return [{ stored, next: null }];
+      const { turn } = stored;
+      const isNext = turn && cited.some((source) => source.turn?.number === turn.number - 1);
+      return isNext ? [{ stored, next: { ...stored, turn: { ...turn, prompting: '' } } }] : [];
+    });
+}
+
 /** Removes the target and leaves its tombstones, in one write. */
 export function purge(store: Store, target: Target): Promise<Purged> {
   return writeUnlessForgotten(store, async (_, forgettings) => {
@@ -76,7 +94,7 @@ export function purge(store: Store, target: Target): Promise<Purged> {
       ...cited.map((source) => erase(source, targeted.has(source.id))),
       ...(await formerFindings(store, memories, cited)),
     ];
-    const changes = await sourceChanges(store, erasures);
+    const changes = await sourceChanges(store, [...erasures, ...(await echoes(store, cited))]);
 
     const ids = memories.map((memory) => memory.id);
     const keys = [

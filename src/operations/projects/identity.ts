@@ -28,7 +28,7 @@ export interface Resolved {
 }
 
 /** Survives a move of the folder, while a new repository at the same path gets another. */
-function folderAlias({ commonDir }: Repository): string {
+export function folderAlias({ commonDir }: Repository): string {
   const { ino, birthtimeMs } = statSync(commonDir, { bigint: true });
   return `folder:${shortHash(hostname(), String(ino), String(birthtimeMs || commonDir))}`;
 }

@@ -44,7 +44,7 @@ async function entriesAtSymbols({ store }: Brain, query: string): Promise<IndexE
 }
 
 /** A memory can be recalled as soon as it is acknowledged, whether or not the index has caught up. */
-async function candidatesFor(brain: Brain, query: string, terms: string[], limit: number): Promise<Candidates> {
+export async function candidatesFor(brain: Brain, query: string, terms: string[], limit: number): Promise<Candidates> {
   const { store, index } = brain;
   // The queue is read first: a record that leaves it in between is in the index by then.
   const waiting = await store.queued('index', UNINDEXED_READ);
@@ -63,7 +63,7 @@ async function candidatesFor(brain: Brain, query: string, terms: string[], limit
 }
 
 /** For each id, what a reader gets: a source that is evidence gives way to its memory. */
-async function itemsFor(brain: Brain, ids: string[]): Promise<(id: string) => Item[]> {
+export async function itemsFor(brain: Brain, ids: string[]): Promise<(id: string) => Item[]> {
   const { store } = brain;
   const [sources, evidence] = await Promise.all([store.sources(ids), store.linksTo('evidence', ids)]);
   const memories = byId(

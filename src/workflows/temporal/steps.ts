@@ -29,6 +29,8 @@ export const STEP_WORKFLOWS: Record<Job['step'], string> = {
   docs: 'readDocs',
   pulls: 'readPullRequests',
   issues: 'readIssues',
+  sessions: 'readSessions',
+  handoffs: 'wordHandoffs',
   deduplicate: 'findDecisions',
   index: 'updateIndex',
   extract: 'extractWithModel',

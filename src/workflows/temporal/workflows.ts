@@ -11,6 +11,8 @@ export {
   runStep as readDocs,
   runStep as readPullRequests,
   runStep as readIssues,
+  runStep as readSessions,
+  runStep as wordHandoffs,
   runStep as findDecisions,
   runStep as updateIndex,
   runStep as extractWithModel,

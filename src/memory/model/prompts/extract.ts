@@ -19,7 +19,7 @@ export type ExtractedDecision = z.infer<typeof decision>;
 
 export const EXTRACT: Prompt<{ decisions: ExtractedDecision[] }> = {
   schema: z.object({ decisions: z.array(decision) }),
-  system: `You read a software project's commits, pull requests, issues and docs, and record its decisions for later developers.
+  system: `You read a software project's commits, pull requests, issues, docs and conversations, and record its decisions for later developers.
 
 A source holds a decision if it says what was chosen, changed, kept or ruled out, AND why: a cause, a constraint, a purpose, a trade-off, or the mechanism of the problem that the change solves. The test: would this reason help someone understand why things are this way, and keep them from undoing it? A brief reason counts.
 
@@ -33,6 +33,9 @@ Many sources hold none. Leave those out; an empty list is a good answer.
 
 Example: "Retry uploads. The proxy drops idle connections after 30 s" is a decision.
 Near miss: "Retry uploads. Adds a retry loop and a test, fixes #12" is not: it gives no reason.
+
+A "session" source is a person's message to a coding agent. It holds one, with or without a reason, if the person settles something that is meant to last beyond the task: a rule, a correction of how things are done here, or a choice. An instruction for the task at hand holds none, and nor does pasted text. Quote only the person.
+Example: "No, money is always integer cents here" is one. Near miss: "No, put that in the other file" is not.
 
 Give at most one decision for each source, the main one:
 - source: its id.
