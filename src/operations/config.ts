@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { updateState } from '../activities/guarded.ts';
+import { noteCapture } from '../activities/sessions/gaps.ts';
 import { PROJECT_SETTINGS, readSettingLayers, readUserSettings, writeUserSettings } from '../adapters/home.ts';
 import { chooseModel } from '../adapters/models/choose.ts';
 import {
@@ -38,8 +39,8 @@ function disclosure(settings: Settings): string {
   const [reader, answerer] = [chooseModel(settings, 'extract'), chooseModel(settings, 'answer')];
   if (!reader || !answerer) return 'Nothing is sent to a model.';
   return [
-    `Builds will send commit messages, doc passages, pull requests, issues and notes, with secrets removed, to ${reader.destination}.`,
-    `\`brain ask\` will send the question and what it recalls to ${answerer.destination}. No source file or diff is sent.`,
+    `Builds will send commit messages, doc passages, pull requests, issues, notes and what you say to agents here, with secrets removed, to ${reader.destination}.`,
+    `\`brain ask\` will send the question and what it recalls to ${answerer.destination}. Only \`brain verify --deep\` sends source code.`,
     `The caps are ${grouped(settings.tokensPerRun)} tokens a build and ${grouped(settings.tokensPerDay)} a day. \`brain build --dry-run\` estimates the cost.`,
   ].join('\n');
 }
@@ -57,6 +58,17 @@ async function report(session: Session, names: SettingName[]): Promise<{ setting
     description: SETTINGS[name].description,
   }));
   return { settings };
+}
+
+/** The hosts go on writing transcripts, so the times without capture are noted, and passed over when it is on again. */
+async function noteCaptureGaps(session: Session, isGlobal: boolean): Promise<void> {
+  const storage = await session.storage();
+  const projects =
+    isGlobal || !(await isInProject(session)) ? await storage.catalog.list() : [(await session.open('write')).project];
+  for (const { id } of projects) {
+    const { store } = await storage.open(id);
+    await noteCapture(store, effectiveSettings(await readSettingLayers(store)).capture);
+  }
 }
 
 export const readConfig = defineOperation({
@@ -81,6 +93,7 @@ export const writeConfig = defineOperation({
       await updateState<Partial<Settings>>((await session.open('write')).store, PROJECT_SETTINGS, (stored) =>
         changed(stored ?? {}),
       );
+    if (name === 'capture') await noteCaptureGaps(session, input.global);
     if (name === 'model')
       session.host.observer.remark(disclosure({ ...effectiveSettings(await layersOf(session)), ...given }));
     return report(session, [name]);

@@ -12,13 +12,12 @@ import type { ProjectContext } from '../context.ts';
 import { type Failures, recordFailures } from '../failures.ts';
 import { absorb, type Background, backgroundOf } from './absorb.ts';
 import { ingestAgentNotes } from './agent-notes.ts';
+import { captureTest } from './gaps.ts';
 import { writeHandoffs } from './handoffs.ts';
 import { topFinder } from './ownership.ts';
 
 /** A full build changes it, and so has every transcript read again. */
 export const TRANSCRIPTS_ROUND = 'transcripts-round';
-/** What was said while capture was off is never read. */
-export const UNCAPTURED = 'uncaptured';
 
 const BYTES_A_PART = 16 * 1024 * 1024;
 const PARTS_A_BATCH = 32;
@@ -94,15 +93,14 @@ async function ingestJournal({ context, background, person }: Reading): Promise<
 }
 
 async function readingOf(context: ProjectContext): Promise<Reading> {
-  const gaps = (await context.store.state<[from: string, to: string][]>(UNCAPTURED)) ?? [];
+  const wasCapturing = await captureTest(context.store);
   let background: Promise<Background> | undefined;
   let person: Promise<string | null> | undefined;
   return {
     context,
     background: () => (background ??= backgroundOf(context)),
     person: () => (person ??= context.isMirror ? Promise.resolve(null) : userName(context.repository)),
-    isCaptured: ({ date }) =>
-      !gaps.some(([from, to]) => Date.parse(from) <= Date.parse(date) && Date.parse(date) <= Date.parse(to)),
+    isCaptured: ({ date }) => wasCapturing(date),
   };
 }
 

@@ -1,5 +1,4 @@
 import { withoutOwnOutput } from '../pack.ts';
-import { redact } from '../redaction/redact.ts';
 import { truncate } from '../text.ts';
 import { BRIEFING_TAG } from './hosts.ts';
 import { errorLineOf, simpleCommands } from './shell.ts';
@@ -9,7 +8,7 @@ const LONGEST = { said: 4000, replied: 1500, command: 300, error: 200, todo: 200
 /** More is never kept, so more need not be scanned. The margin lets a secret at the cut be seen whole. */
 const SCANNED = 20_000;
 const MOST_TODOS = 20;
-const BRIEFINGS = new RegExp(`<(${BRIEFING_TAG}|hook_context)\\b[\s\S]*?(?:</\\1>|$)`, 'g');
+const BRIEFINGS = new RegExp(`<(${BRIEFING_TAG}|hook_context)\\b[sS]*?(?:</\\1>|$)`, 'g');
 const NEW_COMMIT = /^\[[^\]\n]* ([0-9a-f]{7,40})\] /m;
 
 /** Where a session's paths lead. */
@@ -48,7 +47,10 @@ function textsOf(happening: Happening, where: Whereabouts): string[] {
 /** What may be kept of these: redacted, cut to size, and with paths from the top of the repository. */
 export async function cleaned<Given extends Happening>(happenings: Given[], where: Whereabouts): Promise<Given[]> {
   const raw = happenings.map((each) => textsOf(each, where));
-  const safe = await redact(raw.flat());
+  // Most hook events have no text, and need not pay to load the scanner.
+  const safe = raw.some(({ length }) => length > 0)
+    ? await (await import('../redaction/redact.ts')).redact(raw.flat())
+    : [];
   let position = 0;
   return happenings.flatMap((happening, index): Given[] => {
     const texts = safe.slice(position, position + (raw[index]?.length ?? 0)).map((text) => text.trim());

@@ -20,6 +20,6 @@ export async function linesOf(brain: Brain, items: Item[]): Promise<Line[]> {
     const [anchor] = item.anchors;
     // What was said in a session is only near its files, and makes no claim about them.
     const isAboutCode = anchor && (layerOf(item) === 'asserted' || item.scope === 'project');
-    return itemLine(item, isAboutCode ? driftOf(brain, anchor.path, item.date > built ? item.date : built) : null);
+    return itemLine(item, isAboutCode ? driftOf(brain, anchor.path, [item.date, built].sort()[1] ?? '') : null);
   });
 }

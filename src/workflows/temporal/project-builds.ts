@@ -25,7 +25,12 @@ function withTrigger(order: Order, { ref, full, mode }: Trigger): Order {
 }
 
 function summaryOf(project: ProjectLabel, { refs, full, mode }: Order): string {
-  const kind = { build: full ? 'Full build' : 'Build', nightly: 'Nightly build', ingest: 'Ingestion' }[mode];
+  const kind = {
+    build: full ? 'Full build' : 'Build',
+    nightly: 'Nightly build',
+    ingest: 'Ingestion',
+    sessions: 'Consolidation',
+  }[mode];
   return `${kind} of ${project.name} at ${refs.map((ref) => ref ?? 'its default branch').join(', ')}`.slice(0, 200);
 }
 

@@ -19,15 +19,15 @@ export const copilotEvent: EventReader = (payload, name) => {
   const failed = name === 'postToolUseFailure' || /exit code [1-9]\d*>\s*$/.test(output);
   return {
     moment,
-    session: textOf(payload.sessionId),
-    agent: moment === 'subagent' ? `${textOf(payload.agentName)}@${payload.timestamp}` : null,
+    session: textOf(payload.parentAgentId, payload.sessionId),
+    agent: payload.parentAgentId ? textOf(payload.agentId) : null,
     folder: textOf(payload.cwd),
     transcript: textOf(payload.transcriptPath) || null,
     happenings:
       moment === 'tool'
         ? toolUse(textOf(payload.toolName), parsedObject(payload.toolArgs), output, failed)
         : spoken(moment, payload.prompt, ''),
-    isHeard: ['sessionStart', 'subagentStart', 'postToolUse'].includes(name),
+    isHeard: !['stop', 'compacting', 'end'].includes(moment),
     reply: (additionalContext) => ({ additionalContext }),
   };
 };
