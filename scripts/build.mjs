@@ -45,17 +45,46 @@ const onDemand = {
     })),
 };
 
+/**
+ * The SQLite driver's JavaScript is bundled too, which starts six times faster than resolving it.
+ * It finds its binary from its own folder, so it is told where that is.
+ */
+const bundledDriver = {
+  name: 'bundled-driver',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /@photostructure.sqlite.dist.index\.cjs$/ }, ({ path }) => ({
+      contents: `const __dirname = require.resolve.paths('@photostructure/sqlite')
+        .map((folder) => folder + '/@photostructure/sqlite/dist').find(require('node:fs').existsSync);
+        ${readFileSync(path, 'utf8')}`,
+    })),
+};
+
+/** Few of a hook's texts need the secret scanner. */
+const SCANNER = 'vendor/scanner';
+const scannerOnDemand = {
+  name: 'scanner-on-demand',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/scanner\.ts$/ }, () => ({ path: `./${SCANNER}.js`, external: true })),
+};
+
 // One bundle starts several times faster than a tree of modules.
+const LAUNCHED = {
+  ...SHARED,
+  bundle: true,
+  external: Object.keys(manifest.peerDependencies),
+  alias: { '@photostructure/sqlite': require.resolve('@photostructure/sqlite') },
+  banner: { js: '(function (require, __dirname, runHookBundle) {' },
+  footer: { js: '})' },
+};
 const bundles = await Promise.all([
+  build({ ...LAUNCHED, entryPoints: { main: 'src/cli/main.ts' }, plugins: [onDemand, bundledDriver] }),
   build({
-    ...SHARED,
-    entryPoints: { main: 'src/cli/main.ts', hook: 'src/hooks/main.ts' },
-    bundle: true,
-    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
-    plugins: [onDemand],
-    banner: { js: '(function (require, __dirname, runHookBundle) {' },
-    footer: { js: '})' },
+    ...LAUNCHED,
+    entryPoints: { hook: 'src/hooks/main.ts' },
+    alias: { ...LAUNCHED.alias, 'node:crypto': resolve('src/hooks/light-crypto.ts') },
+    plugins: [scannerOnDemand, bundledDriver],
   }),
+  build({ ...SHARED, entryPoints: { [SCANNER]: 'src/memory/redaction/scanner.ts' }, bundle: true }),
   build({
     ...SHARED,
     entryPoints: ON_DEMAND.map((name) => ({

@@ -48,5 +48,7 @@ export async function projectOf({ folder, moment }: HookEvent): Promise<{ brain:
   if (!project || !existsSync(storage.locationOf(project.id))) return null;
   const { journal, ...opened } = await storage.open(project.id);
   const branch = currentBranch(repository);
-  return journal ? { journal, brain: { ...opened, project, repository, exists: true, branch: () => branch } } : null;
+  return journal
+    ? { journal, brain: { ...opened, project, repository, exists: true, isHook: true, branch: () => branch } }
+    : null;
 }

@@ -49,6 +49,8 @@ interface Verification {
   anchors?: Place[];
   ruling?: Ruling;
   successor?: string | null;
+  /** The reader has no use for a revision. */
+  isUnrevised?: boolean;
 }
 
 /** Lays what the code says over what is stored, and over both the amendments of it and of those that merged into it. */
@@ -94,7 +96,7 @@ export function memoryItem(
           type.endsWith('-proposed') && date > declined && !(superseded && type === 'supersession-proposed'),
       )
       .map(({ type, successor, note, actor }) => ({ type, successor, note, actor })),
-    revision: shortHash(JSON.stringify([memory, own])),
+    revision: code.isUnrevised ? '' : shortHash(JSON.stringify([memory, own])),
   };
 }
 

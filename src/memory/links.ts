@@ -83,3 +83,8 @@ export function linksOf(record: Source | Memory): Link[] {
     ...linksFrom(record.id, 'superseded-by', record.supersededBy ? [record.supersededBy] : []),
   ];
 }
+
+/** A verdict counts for more where its first anchor is, which holds most of a decision's change. */
+export function rankAt(key: string, { rank = 0, anchors: [main] }: Verdict): number {
+  return rank + (main && anchorKeys(main).includes(key) ? 10 : 0);
+}

@@ -97,8 +97,10 @@ export interface Store {
   /** The newest commits that touch a path and, if one is given, have this code term. */
   latestCommits(path: string, term: string | null, limit: number): Promise<Source[]>;
   verdicts(ids: string[]): Promise<Verdict[]>;
-  /** The verdicts, each once, for which `placeKeysOf` gives any of these keys. */
-  verdictsAt(keys: string[]): Promise<Verdict[]>;
+  /** The verdicts, each once, for which `placeKeysOf` gives any of these keys: for each key those of highest `rankAt`. */
+  verdictsAt(keys: string[], mostEach?: number): Promise<Verdict[]>;
+  /** The ids, each once, of the memories that are `about` any of these keys and have no verdict. */
+  unplacedAt(keys: string[]): Promise<string[]>;
   /** Those of the given memories, or all of them. */
   amendments(memoryIds?: string[]): Promise<Amendment[]>;
   tombstones(): Promise<Tombstone[]>;

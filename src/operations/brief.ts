@@ -5,7 +5,6 @@ import type { Journal } from '../memory/sessions/journal.ts';
 import type { Settings } from '../memory/settings.ts';
 import { estimateTokens } from '../memory/text.ts';
 import { aboutFiles, clashesIn } from './briefing/about-files.ts';
-import { aboutPrompt } from './briefing/about-prompt.ts';
 import { intro } from './briefing/intro.ts';
 import { filesOf } from './observe.ts';
 import type { Brain } from './session.ts';
@@ -29,7 +28,15 @@ async function onTopic({ brain, journal, event, where }: Occasion, told: Set<str
   const said = event.happenings.find((each) => each.type === 'said');
   if (said)
     return compose(
-      room > 0 ? await aboutPrompt(brain, journal, event, where, withoutBriefings(said.text.slice(0, 20_000))) : [],
+      room > 0
+        ? await (await import('./briefing/about-prompt.ts')).aboutPrompt(
+            brain,
+            journal,
+            event,
+            where,
+            withoutBriefings(said.text.slice(0, 20_000)),
+          )
+        : [],
       told,
       room,
     );

@@ -25,6 +25,8 @@ export interface Brain extends ProjectStorage {
   /** False while nothing has been stored. Reads then see an empty store. */
   exists: boolean;
   repository: Repository | null;
+  /** A hook only words what it reads, and spares itself the rest. */
+  isHook?: boolean;
   /** The branch that the reader has checked out at this moment. */
   branch(): string | null;
 }

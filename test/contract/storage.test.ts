@@ -112,6 +112,23 @@ describe('store', () => {
     expect([await store.verdicts(['m1']), await store.verdictsAt(['::send'])]).toEqual([[], []]);
   });
 
+  test('a place gives its best verdicts, the memories that have none, and its latest commits', async () => {
+    const anchors = [{ path: 'a.ts', symbol: null, fingerprint: null }];
+    const commit = (id, date, codeTerms) => source(id, { kind: 'commit', paths: ['a.ts'], date, codeTerms });
+    await store.write({
+      memories: ['m1', 'm2', 'm3'].map((id) => memory(id, { anchors })),
+      verdicts: [1, 2].map((rank) => ({ id: `m${rank}`, commit: 'c', anchors, rank })),
+      sources: [commit('s1', '2021', ['send']), commit('s2', '2022', ['send']), commit('s3', '2023', ['sendAll'])],
+      state: { one: 1 },
+    });
+    expect([idsOf(await store.verdictsAt(['a.ts'], 1)), await store.unplacedAt(['a.ts'])]).toEqual([['m2'], ['m3']]);
+    expect([
+      idsOf(await store.latestCommits('a.ts', 'send', 1)),
+      idsOf(await store.latestCommits('a.ts', null, 1)),
+    ]).toEqual([['s2'], ['s3']]);
+    expect(await store.states(['one', 'two'])).toEqual(new Map([['one', 1]]));
+  });
+
   test('an alias goes to its latest claimant', async () => {
     await store.write({ memories: [memory('m1', { aliases: ['old'] })] });
     await store.write({ memories: [memory('m2', { aliases: ['old'] })] });

@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { GitError, gitEnvironment, gitLines, gitOrNull } from './run.ts';
@@ -47,9 +46,11 @@ export function currentBranch({ directory, gitDir }: Repository): string | null 
   const branch = /^ref: refs\/heads\/(.+)/.exec(readFileSync(join(gitDir, 'HEAD'), 'utf8'))?.[1] ?? null;
   if (branch !== '.invalid') return branch;
   // A repository that keeps its refs in a reftable has only this stand-in in the file.
-  const { stdout } = spawnSync('git', ['-C', directory, 'branch', '--show-current'], {
-    env: gitEnvironment(),
-    encoding: 'utf8',
-  });
+  const { stdout } = process
+    .getBuiltinModule('node:child_process')
+    .spawnSync('git', ['-C', directory, 'branch', '--show-current'], {
+      env: gitEnvironment(),
+      encoding: 'utf8',
+    });
   return stdout.trim() || null;
 }

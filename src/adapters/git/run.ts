@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { BrainError } from '../../memory/errors.ts';
 
 /** A repository's own configuration must not make git run a program. */
@@ -34,6 +33,8 @@ export function gitEnvironment(online?: Record<string, string>): NodeJS.ProcessE
 
 /** Git's output as it comes. Leaving the loop early ends git. */
 export async function* streamGit(directory: string, args: string[], options: GitOptions = {}): AsyncGenerator<Buffer> {
+  // Loaded only now, as a hook seldom runs git.
+  const { spawn } = await import('node:child_process');
   const config = (options.config ?? []).flatMap((setting) => ['-c', setting]);
   const child = spawn('git', ['-C', directory, ...SAFE_OPTIONS, ...config, ...args], {
     env: gitEnvironment(options.online),

@@ -90,7 +90,22 @@ export function neo4jStore(graph: Graph, project: string): Store {
 
     verdicts: (ids) => eachOf(ids, 'MATCH (n:Verdict {project: $project, id: value})'),
 
-    verdictsAt: (keys) => eachOf(keys, 'MATCH (:Path {project: $project, id: value})<-[:FOUND_AT]-(n) WITH DISTINCT n'),
+    verdictsAt: (keys, mostEach = 2 ** 30) =>
+      documents(
+        `UNWIND $keys AS key CALL (key) {
+           MATCH (:Path {project: $project, id: key})<-[found:FOUND_AT]-(n) RETURN n ORDER BY found.rank DESC, n.id LIMIT toInteger($mostEach)
+         } WITH DISTINCT n RETURN n.json AS json`,
+        { keys, mostEach },
+      ),
+
+    async unplacedAt(keys) {
+      const found = await rows<{ id: string }>(
+        `UNWIND $keys AS key MATCH (:Path {project: $project, id: key})<-[:ABOUT]-(n)
+         WHERE NOT EXISTS { MATCH (v:Verdict {project: $project, id: n.id}) } RETURN DISTINCT n.id AS id`,
+        { keys },
+      );
+      return found.map(({ id }) => id);
+    },
 
     amendments: (memoryIds) =>
       memoryIds

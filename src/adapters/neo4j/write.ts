@@ -1,6 +1,6 @@
 import { groupBy, unique } from '../../memory/collections.ts';
 import { keysOf } from '../../memory/keys.ts';
-import { linksOf, placeKeysOf } from '../../memory/links.ts';
+import { linksOf, placeKeysOf, rankAt } from '../../memory/links.ts';
 import { type Changes, layerOf, STEPS } from '../../memory/ports.ts';
 import type { Memory, Source } from '../../memory/records.ts';
 import type { Graph, Parameters, Run } from './graph.ts';
@@ -77,9 +77,13 @@ async function writeVerdicts(forEach: ForEach, { remove = [], verdicts = [] }: C
      WITH places UNWIND places AS n WITH DISTINCT n WHERE NOT (n)--() DELETE n`,
   );
   await forEach(
-    verdicts.map((verdict) => ({ id: verdict.id, json: JSON.stringify(verdict), keys: placeKeysOf(verdict) })),
+    verdicts.map((verdict) => ({
+      id: verdict.id,
+      json: JSON.stringify(verdict),
+      keys: placeKeysOf(verdict).map((id) => ({ id, rank: rankAt(id, verdict) })),
+    })),
     `CREATE (v:Verdict {project: $project, id: row.id, json: row.json})
-     FOREACH (key IN row.keys | MERGE (n:Path {project: $project, id: key}) CREATE (v)-[:FOUND_AT]->(n))`,
+     FOREACH (key IN row.keys | MERGE (n:Path {project: $project, id: key.id}) CREATE (v)-[:FOUND_AT {rank: key.rank}]->(n))`,
   );
 }
 

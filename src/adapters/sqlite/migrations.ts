@@ -21,7 +21,7 @@ export const PROJECT_MIGRATIONS: readonly string[] = [
 
    CREATE TABLE links (type TEXT, to_id TEXT, from_id TEXT, PRIMARY KEY (type, to_id, from_id)) STRICT, WITHOUT ROWID;
    CREATE TABLE verdicts (id TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
-   CREATE TABLE verdict_keys (key TEXT, verdict_id TEXT, PRIMARY KEY (key, verdict_id)) STRICT, WITHOUT ROWID;
+   CREATE TABLE verdict_keys (key TEXT, verdict_id TEXT, rank REAL, PRIMARY KEY (key, verdict_id)) STRICT, WITHOUT ROWID;
    CREATE TABLE amendments (memory_id TEXT, type TEXT, json TEXT NOT NULL, PRIMARY KEY (memory_id, type)) STRICT;
    CREATE TABLE tombstones (key TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
    CREATE TABLE state (key TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;

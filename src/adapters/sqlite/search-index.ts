@@ -2,8 +2,8 @@ import type { Candidates, IndexEntry, SearchIndex } from '../../memory/ports.ts'
 import { FIELD_WEIGHTS, MOST_SOUGHT_TERMS } from '../../memory/search/relevance.ts';
 import { type Database, IN_LIST } from './database.ts';
 
-/** Only entries that hold one of the rarest terms are scored, up to about this many. */
-const SCORING_BUDGET = 5000;
+/** Only entries that hold one of the rarest terms are scored, up to about this many for each that is wanted. */
+const SCORING_BUDGET = 50;
 
 /** The row of the terms table that counts every entry. */
 const ALL_ENTRIES = '';
@@ -90,7 +90,7 @@ function candidates(database: Database, terms: string[], limit: number): Candida
   const rare: string[] = [];
   let scored = 0;
   for (const [term, count] of frequencies) {
-    if (rare.length === MOST_SOUGHT_TERMS || (scored >= limit && scored + count > SCORING_BUDGET)) break;
+    if (rare.length === MOST_SOUGHT_TERMS || (scored >= limit && scored + count > SCORING_BUDGET * limit)) break;
     rare.push(term);
     scored += count;
   }

@@ -83,11 +83,22 @@ export function sqliteStore(database: Database): Store {
 
     verdicts: async (ids) => database.documents(`SELECT json FROM verdicts WHERE id ${IN_LIST}`, JSON.stringify(ids)),
 
-    verdictsAt: async (keys) =>
+    verdictsAt: async (keys, mostEach = -1) =>
       database.documents(
-        `SELECT json FROM verdicts WHERE id IN (SELECT verdict_id FROM verdict_keys WHERE key ${IN_LIST})`,
+        `SELECT json FROM verdicts WHERE id IN (SELECT found.id FROM json_each(?) AS wanted JOIN verdicts AS found
+           ON found.id IN (SELECT verdict_id FROM verdict_keys WHERE key = wanted.value ORDER BY rank DESC LIMIT ?))`,
         JSON.stringify(keys),
+        mostEach,
       ),
+
+    unplacedAt: async (keys) =>
+      database
+        .rows<{ id: string }>(
+          `SELECT DISTINCT from_id AS id FROM links WHERE type = 'about' AND to_id ${IN_LIST}
+           AND NOT EXISTS (SELECT 1 FROM verdicts WHERE verdicts.id = from_id)`,
+          JSON.stringify(keys),
+        )
+        .map(({ id }) => id),
 
     amendments: async (memoryIds) =>
       memoryIds

@@ -1,5 +1,5 @@
 import { keysOf } from '../../memory/keys.ts';
-import { linksOf, placeKeysOf } from '../../memory/links.ts';
+import { linksOf, placeKeysOf, rankAt } from '../../memory/links.ts';
 import { type Changes, layerOf } from '../../memory/ports.ts';
 import type { Memory, Source, Verdict } from '../../memory/records.ts';
 import { type Database, IN_LIST } from './database.ts';
@@ -60,11 +60,8 @@ function writeVerdicts(database: Database, { remove = [], verdicts = [] }: Chang
   }
   for (const verdict of verdicts) {
     database.run('REPLACE INTO verdicts VALUES (?, ?)', verdict.id, JSON.stringify(verdict));
-    database.run(
-      'REPLACE INTO verdict_keys SELECT value, ? FROM json_each(?)',
-      verdict.id,
-      JSON.stringify(placeKeysOf(verdict)),
-    );
+    for (const key of placeKeysOf(verdict))
+      database.run('REPLACE INTO verdict_keys VALUES (?, ?, ?)', key, verdict.id, rankAt(key, verdict));
   }
 }
 

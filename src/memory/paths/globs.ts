@@ -4,6 +4,10 @@ export function isGlob(path: string): boolean {
   return /[*?{]/.test(path);
 }
 
+export function isBelow(path: string, folder: string): boolean {
+  return folder === '.' || (path[folder.length] === '/' && path.startsWith(folder));
+}
+
 /** A file, a folder or a glob, as a test of paths. A glob with no slash fits a file name at any depth. */
 export function coveredBy(pattern: string): (path: string) => boolean {
   if (isGlob(pattern)) {
@@ -11,5 +15,5 @@ export function coveredBy(pattern: string): (path: string) => boolean {
     // Given a second argument, as by `filter`, it would answer with an object.
     return (path) => fits(path);
   }
-  return (path) => pattern === '.' || path === pattern || path.startsWith(`${pattern}/`);
+  return (path) => path === pattern || isBelow(path, pattern);
 }

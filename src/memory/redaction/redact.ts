@@ -1,8 +1,5 @@
-import { lintSource } from '@secretlint/core';
-import { secretLintProfiler } from '@secretlint/profiler';
-import { creator } from '@secretlint/secretlint-rule-preset-recommend';
 import { normalizeText } from '../text.ts';
-import { REDACTED, redactPatterns } from './patterns.ts';
+import { redactPatterns } from './patterns.ts';
 
 /** Normalized text holds no NUL, so one call can scan many texts, which is over ten times faster. */
 const SEPARATOR = '\n\0\n';
@@ -10,33 +7,16 @@ const SEPARATOR = '\n\0\n';
 /** An unclosed span runs to the end. A tag in backticks is only being talked about. */
 const PRIVATE_SPAN = /<private>(?!(?<=`<private>)`).*?(?:<\/private>|$)/gis;
 
-// Registered one by one, without the rule that lets a comment in the scanned text switch detection off.
-const RULES = creator.rules.filter(({ meta }) => meta.type === 'scanner').map((rule) => ({ id: rule.meta.id, rule }));
-
-// The profiler keeps every timing mark of every call, which would fill a long-lived process.
-secretLintProfiler.mark = () => undefined;
-
-async function redactKnownSecrets(content: string): Promise<string> {
-  const { messages } = await lintSource({
-    source: { content, filePath: 'text.txt', contentType: 'text' },
-    options: { config: { rules: RULES }, maskSecrets: true, noPhysicFilePath: true },
-  });
-  let redacted = '';
-  let position = 0;
-  for (const [start, end] of messages.map(({ range }) => range).sort((a, b) => a[0] - b[0])) {
-    if (end <= position) continue;
-    const from = Math.max(start, position);
-    // A match that runs into the next text must not swallow the separator.
-    redacted += content.slice(position, from) + content.slice(from, end).replace(/[^\0\n]+/g, REDACTED);
-    position = end;
-  }
-  return redacted + content.slice(position);
-}
+/** All that the scanner knows is a long random run, an address or a key's block. Loading it would double a hook's work. */
+const WORTH_SCANNING = /[A-Z\d][\w+/=.-]{7}(?<=[\w+/=.-]{16})|[A-Z\d][\w+/=.-]{15}|:\/\/|-----|_auth/;
 
 /** The one door for text: each comes back normalized, without its private spans and secrets. */
 export async function redact(texts: string[]): Promise<string[]> {
   if (texts.length === 0) return [];
   const joined = texts.map((text) => normalizeText(text).replace(PRIVATE_SPAN, '')).join(SEPARATOR);
-  const redacted = await redactKnownSecrets(redactPatterns(joined));
+  const patterned = redactPatterns(joined);
+  const redacted = WORTH_SCANNING.test(patterned)
+    ? await (await import('./scanner.ts')).redactKnownSecrets(patterned)
+    : patterned;
   return redacted.split(/\n?\0\n?/);
 }

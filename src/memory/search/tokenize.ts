@@ -3,7 +3,8 @@ import { STOP_WORDS } from './stop-words.ts';
 
 /** Scripts that put no spaces between words, or join particles to them. They are indexed as pairs of characters. */
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const UNSPACED_RUNS = new RegExp(`([${UNSPACED}]+)`, 'u');
+/** Made at its first use, as that takes a hook's spare milliseconds. */
+let unspacedRuns: RegExp | undefined;
 
 const WORDS = /[\p{L}\p{N}][\p{L}\p{N}\p{M}_]*(?:\+\+|#)?/gu;
 /** The same for plain text, where it is several times faster. */
@@ -38,7 +39,7 @@ function characterPairs(run: string): string[] {
 
 /** An identifier gives its parts and also itself, so that both "retry limit" and `retryLimit` find it. */
 function identifierTerms(word: string): string[] {
-  const parts = word.split(IDENTIFIER_PARTS).filter(Boolean);
+  const parts = /^[A-Z]?[a-z\d]+$/.test(word) ? [word] : word.split(IDENTIFIER_PARTS).filter(Boolean);
   const terms = parts.filter((part) => !STOP_WORDS.has(part.toLowerCase())).map(stem);
   return parts.length > 1 ? [stem(parts.join('')), ...terms] : terms;
 }
@@ -48,8 +49,9 @@ function wordTerms(word: string): string[] {
   if (language) return [`${language[1]}${language[2] === '#' ? 'sharp' : 'pp'}`.toLowerCase()];
   const bare = word.replace(/\+\+$|#$/, '');
   if (!BEYOND_ASCII.test(bare)) return identifierTerms(bare);
+  unspacedRuns ??= new RegExp(`([${UNSPACED}]+)`, 'u');
   // Splitting on a captured group puts the unspaced runs at the odd positions.
-  return bare.split(UNSPACED_RUNS).flatMap((run, index) => (index % 2 ? characterPairs(run) : identifierTerms(run)));
+  return bare.split(unspacedRuns).flatMap((run, index) => (index % 2 ? characterPairs(run) : identifierTerms(run)));
 }
 
 function wordsOf(text: string): string[] {

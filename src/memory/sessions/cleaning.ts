@@ -47,7 +47,7 @@ function textsOf(happening: Happening, where: Whereabouts): string[] {
 /** What may be kept of these: redacted, cut to size, and with paths from the top of the repository. */
 export async function cleaned<Given extends Happening>(happenings: Given[], where: Whereabouts): Promise<Given[]> {
   const raw = happenings.map((each) => textsOf(each, where));
-  // Most hook events have no text, and need not pay to load the scanner.
+  // Most hook events have no text, and need not pay for the patterns.
   const safe = raw.some(({ length }) => length > 0)
     ? await (await import('../redaction/redact.ts')).redact(raw.flat())
     : [];

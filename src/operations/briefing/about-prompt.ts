@@ -28,10 +28,9 @@ async function namedSymbols({ store }: Brain, terms: string[]): Promise<Place[]>
     .map((term) => term.replaceAll('::', '.').replace(/\(.*/, ''));
   if (names.length === 0) return [];
   const keys = names.map(symbolKey);
-  const [verdicts, links] = await Promise.all([store.verdictsAt(keys), store.linksTo('about', keys)]);
-  const unplaced = links.map(({ from }) => from).filter((id) => !verdicts.some((verdict) => verdict.id === id));
+  const [verdicts, unplaced] = await Promise.all([store.verdictsAt(keys), store.unplacedAt(keys)]);
   const anchors = uniqueBy(
-    [...verdicts, ...(await store.memories(unique(unplaced)))].flatMap((each): Place[] => each.anchors),
+    [...verdicts, ...(await store.memories(unplaced))].flatMap((each): Place[] => each.anchors),
     placeText,
   );
   return names

@@ -9,7 +9,9 @@ export function isTellable(item: Item, host: HostName): boolean {
   const [lead = ''] = item.sources.map(withoutPart);
   const isKnown =
     (host === 'claude-code' && lead === AUTO_MEMORY) ||
-    (isInstructionsPath(lead.replace(/^doc:/, '')) && item.anchors.every(({ path }) => path === '.'));
+    (lead.startsWith('doc:') &&
+      isInstructionsPath(lead.slice('doc:'.length)) &&
+      item.anchors.every(({ path }) => path === '.'));
   return (
     isMemory(item) &&
     item.trusted &&

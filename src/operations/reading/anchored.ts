@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { gitLines } from '../../adapters/git/run.ts';
-import { byId, sortBy, unique } from '../../memory/collections.ts';
+import { sortBy, unique } from '../../memory/collections.ts';
 import type { Item } from '../../memory/items.ts';
 import { enclosing } from '../../memory/links.ts';
-import { coveredBy, isGlob } from '../../memory/paths/globs.ts';
+import { coveredBy, isBelow, isGlob } from '../../memory/paths/globs.ts';
 import type { Place } from '../../memory/records.ts';
 import { commitsBehind, RANKS } from '../../memory/standing.ts';
 import type { Brain } from '../session.ts';
@@ -22,8 +22,8 @@ function distance(anchor: Place, place: Place): number | null {
       ? 1
       : null;
   }
-  if (enclosing(place.path).includes(anchor.path)) return 4;
-  if (enclosing(anchor.path).includes(place.path)) return 5;
+  if (isBelow(place.path, anchor.path)) return 4;
+  if (isBelow(anchor.path, place.path)) return 5;
   return isGlob(anchor.path) && coveredBy(anchor.path)(place.path) ? 3 : null;
 }
 
@@ -44,10 +44,9 @@ function distanceOf(anchors: Place[], places: Place[]): number {
 
 /** The likeliest few by their verdicts, and those that have none yet. A busy file has hundreds. */
 async function candidateIds({ store }: Brain, keys: string[], places: Place[], most: number): Promise<string[]> {
-  const [links, verdicts] = await Promise.all([store.linksTo('about', keys), store.verdictsAt(keys)]);
-  const placed = byId(verdicts);
-  const linked = unique(links.map(({ from }) => from)).filter((id) => !placed.has(id));
-  const elsewhere = byId(await store.verdicts(linked));
+  // A symbol's own memories may rank anywhere among those of its file.
+  const mostEach = places.some(({ symbol }) => symbol) ? undefined : most;
+  const [unplaced, verdicts] = await Promise.all([store.unplacedAt(keys), store.verdictsAt(keys, mostEach)]);
   const near = verdicts
     .map((verdict) => ({ ...verdict, distance: distanceOf(verdict.anchors, places) }))
     .filter((each) => Number.isFinite(each.distance));
@@ -59,7 +58,7 @@ async function candidateIds({ store }: Brain, keys: string[], places: Place[], m
     !Number.isFinite(distanceOf(anchors.slice(0, 1), places)),
     -rank,
   ]);
-  return [...best.slice(0, most).map(({ id }) => id), ...linked.filter((id) => !elsewhere.has(id))];
+  return [...best.slice(0, most).map(({ id }) => id), ...unplaced];
 }
 
 /** About `most` memories about these places: those in force first, and among them the most specific. */
@@ -67,7 +66,10 @@ export async function anchoredAt(brain: Brain, places: Place[], most: number): P
   if (places.length === 0) return [];
   const below = await Promise.all(places.map(({ path }) => filesBelow(brain, path)));
   const keys = unique([...places.map(({ path }) => path), ...below.flat()].flatMap(enclosing));
-  const items = await itemsOf(brain, await brain.store.memories(await candidateIds(brain, keys, places, 2 * most + 8)));
+  const items = await itemsOf(
+    brain,
+    await brain.store.memories(await candidateIds(brain, keys, places, Math.ceil(1.5 * most))),
+  );
   const near = items
     .map((item) => ({ item, distance: distanceOf(item.anchors, places) }))
     .filter((each) => Number.isFinite(each.distance));

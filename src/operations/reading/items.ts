@@ -44,6 +44,7 @@ async function amendedItems(
       anchors: verdicts.get(memory.id)?.anchors,
       ruling,
       successor: successorOf(ruling),
+      isUnrevised: brain.isHook,
     });
   });
   return { items, amendments };

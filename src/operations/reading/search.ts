@@ -1,4 +1,4 @@
-import { entriesOf, isIndexIncomplete } from '../../activities/index-records.ts';
+import { entriesOf, isIndexIncomplete } from '../../activities/index-entries.ts';
 import { shortName } from '../../memory/code/symbols.ts';
 import { byId, groupBy, unique, uniqueBy } from '../../memory/collections.ts';
 import { BrainError } from '../../memory/errors.ts';

@@ -30,5 +30,5 @@ export function readEvent(input: string, installedFor: HostName, givenName: stri
   const host = callerOf(payload, name, installedFor);
   const event = READERS[host](payload, name);
   if (!event?.folder || !/^[\w.-]{1,200}$/.test(event.session)) return null;
-  return { ...event, host, key: shortHash(input) };
+  return { ...event, host, key: shortHash(input.slice(0, 1000), input.slice(1000).slice(-500), String(input.length)) };
 }
