@@ -114,7 +114,7 @@ describe('store', () => {
 
   test('a place gives its best verdicts, the memories that have none, and its latest commits', async () => {
     const anchors = [{ path: 'a.ts', symbol: null, fingerprint: null }];
-    const commit = (id, date, codeTerms) => source(id, { kind: 'commit', paths: ['a.ts'], date, codeTerms });
+    const commit = (id, date, codeTerms) => source(id, { id, kind: 'commit', paths: ['a.ts'], date, codeTerms });
     await store.write({
       memories: ['m1', 'm2', 'm3'].map((id) => memory(id, { anchors })),
       verdicts: [1, 2].map((rank) => ({ id: `m${rank}`, commit: 'c', anchors, rank })),

@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { BRAIN, createProject } from '../support/cli.ts';
+import { agentSession, edited, said } from '../support/hooks.ts';
 import { scratchFolder } from '../support/repository.ts';
 import { PNPM } from '../support/samples.ts';
 
@@ -44,5 +45,26 @@ test.runIf(process.platform === 'linux')(
     build.kill('SIGKILL');
     await expect.poll(running, { timeout: 10_000 }).toEqual([]);
     expect((await brain.json('status')).model.tokensThisRun).toBeGreaterThan(0);
+  },
+);
+
+test.runIf(process.platform === 'linux')(
+  'sessions with a hanging model start one call, and leave no process (pitfalls 11 and 32)',
+  async () => {
+    const { repo, brain, started, running } = withHangingClient({ HOME: scratchFolder() });
+    await brain.remember('Amounts are in cents');
+    for (let n = 0; n < 8; n++) {
+      const agent = agentSession(brain, repo.dir);
+      agent.record(said('Raise the price'), edited('a.ts'));
+      await agent.fire('SessionEnd');
+    }
+    const runs = () =>
+      execFileSync('ps', ['-eo', 'args'], { encoding: 'utf8' })
+        .split('\n')
+        .filter((line) => line.includes(brain.home));
+    await expect.poll(started, { timeout: 30_000 }).toHaveLength(2);
+    expect(runs().length).toBeLessThanOrEqual(2);
+    await expect.poll(() => [...runs(), ...running()], { timeout: 30_000, interval: 500 }).toEqual([]);
+    expect((await brain.list('--kind', 'handoff')).length).toBeGreaterThan(0);
   },
 );

@@ -4,7 +4,6 @@ import { byId } from '../../memory/collections.ts';
 import { isInstructionsPath } from '../../memory/documents/doc-paths.ts';
 import { forgottenSource, tombstoneKey } from '../../memory/forgetting.ts';
 import { sourceId } from '../../memory/ids.ts';
-import { valueOfReading } from '../../memory/model/candidates.ts';
 import type { PathFilter } from '../../memory/paths/path-filter.ts';
 import type { Source } from '../../memory/records.ts';
 import { cleaned } from '../../memory/sessions/cleaning.ts';
@@ -19,6 +18,7 @@ import { writeUnlessForgotten } from '../guarded.ts';
 import { countNew, sourceChanges } from '../source-changes.ts';
 import { filterOf, readerAt } from '../view-reader.ts';
 import { CHANGED_SESSIONS } from './handoffs.ts';
+import { outlastsRetention } from './tidy.ts';
 
 /** What is needed to read any session of a project. */
 export interface Background {
@@ -79,7 +79,7 @@ export async function absorb(
     for (const entry of entries) digest.take(entry);
 
     const isKept = (source: Source): boolean =>
-      !source.turn || source.date >= oldest || source.finding !== null || valueOfReading(source) > 0;
+      !source.turn || source.date >= oldest || outlastsRetention(source, settings);
     const sources = await Promise.all(
       digest
         .sources()

@@ -3,7 +3,7 @@ import { readHead, readPart } from '../../adapters/agents/transcripts/read.ts';
 import { userName } from '../../adapters/git/user.ts';
 import type { Batch } from '../../memory/build.ts';
 import { sortBy } from '../../memory/collections.ts';
-import { messageOf } from '../../memory/errors.ts';
+import { BrainError, messageOf } from '../../memory/errors.ts';
 import { shortHash } from '../../memory/ids.ts';
 import { hasTranscripts } from '../../memory/sessions/hosts.ts';
 import { ago, DAY_MS } from '../../memory/sessions/journal.ts';
@@ -134,7 +134,8 @@ export async function ingestSessions(context: ProjectContext, done: number): Pro
       if (part.next.stamp === null) break;
       if (part.isOurs) sessions++;
     } catch (error) {
-      if (!(error as NodeJS.ErrnoException).syscall) throw error;
+      // One odd transcript must not stop every build. A store that fails does.
+      if (error instanceof BrainError) throw error;
       if ((error as NodeJS.ErrnoException).code !== 'ENOENT') failed[keyOf(file)] = messageOf(error);
       passed[keyOf(file)] = now;
     }

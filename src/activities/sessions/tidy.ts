@@ -4,6 +4,7 @@ import type { Amendment, Source } from '../../memory/records.ts';
 import { isHandoffSource } from '../../memory/sessions/handoff.ts';
 import { ago, DAY_MS } from '../../memory/sessions/journal.ts';
 import { ANY_SESSION, sessionOf } from '../../memory/sessions/names.ts';
+import type { Settings } from '../../memory/settings.ts';
 import { isEnded } from '../../memory/standing.ts';
 import type { ProjectContext } from '../context.ts';
 import { writeUnlessForgotten } from '../guarded.ts';
@@ -15,8 +16,13 @@ const GAP_MS = DAY_MS / 2;
 const OLD_MS = 90 * DAY_MS;
 const MOST_CONSIDERED = 2000;
 
+/** It holds a memory, or the model has yet to look for one. */
+export function outlastsRetention(source: Source, { model }: Settings): boolean {
+  return source.finding !== null || (model !== 'none' && !source.reading && valueOfReading(source) > 0);
+}
+
 /** A note on how work stood must not pass for how it stands. Past the retention, only the turns that hold a memory stay. */
-function aged(stored: Source, isExpired: boolean): Revision {
+function aged(stored: Source, isExpired: boolean, settings: Settings): Revision {
   const { finding, session, turn } = stored;
   if (finding && isHandoffSource(stored) && (isExpired || finding.kind === 'handoff'))
     return {
@@ -33,7 +39,7 @@ function aged(stored: Source, isExpired: boolean): Revision {
         session: { ...session, open: [], failures: [] },
       },
     };
-  const isNeeded = finding !== null || (!stored.reading && valueOfReading(stored) > 0);
+  const isNeeded = outlastsRetention(stored, settings);
   return { stored, next: isNeeded ? { ...stored, ...(turn && { turn: { ...turn, steps: [], reply: '' } }) } : null };
 }
 
@@ -70,7 +76,7 @@ export async function tidy(context: ProjectContext, isForced: boolean): Promise<
       return {
         changes: await sourceChanges(
           store,
-          parts.map((part) => aged(part, session.seen < oldest)),
+          parts.map((part) => aged(part, session.seen < oldest, settings)),
         ),
         result: null,
       };

@@ -12,7 +12,7 @@ const LENGTH_PENALTY = 0.5;
 const TYPICAL_LENGTH = { title: 8, body: 50, code: 80 } as const;
 
 /** A few entries are no sample of the language: a word that all ten of them hold is not thereby a common word. */
-const SMALLEST_SAMPLE = 500;
+export const SMALLEST_SAMPLE = 500;
 
 const FIELDS = ['title', 'body', 'code'] as const;
 

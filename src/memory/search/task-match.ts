@@ -1,6 +1,6 @@
 import { unique } from '../collections.ts';
 import type { Candidates } from '../ports.ts';
-import type { Relevance } from './relevance.ts';
+import { type Relevance, SMALLEST_SAMPLE } from './relevance.ts';
 import { tokenize } from './tokenize.ts';
 
 /** The start of a prompt says what it wants. The rest is mostly what was pasted. */
@@ -18,12 +18,13 @@ export function taskTerms(prompt: string): string[] {
   );
 }
 
-export function isOnTask({ score, coverage, matched }: Relevance, terms: string[], { total }: Candidates): boolean {
-  const P = (n: string, d: number): number => Number(process.env[n] ?? d);
-  return (
-    matched >= 2 &&
-    coverage >= P('COV', 0.3) &&
-    (score / Math.log(Math.max(total, 500)) >= P('SC', 1.2) || coverage >= P('HI', 0.6)) &&
-    terms.length > 0
-  );
+const LEAST_COVERAGE = 0.25;
+/** In units of the rarest term's weight, so that it means the same in a project of any size. */
+const LEAST_SCORE = 1.1;
+/** A short prompt cannot reach that score, and must be covered this well instead. */
+const AMPLE_COVERAGE = 0.6;
+
+export function isOnTask({ score, coverage, matched }: Relevance, { total }: Candidates): boolean {
+  const isStrong = score >= LEAST_SCORE * Math.log(Math.max(total, SMALLEST_SAMPLE)) || coverage >= AMPLE_COVERAGE;
+  return matched >= 2 && coverage >= LEAST_COVERAGE && isStrong;
 }

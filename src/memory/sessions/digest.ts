@@ -94,14 +94,7 @@ export class Digest {
     const text = asStatement(instruction.sentences);
     const { names, mentions, rejected } = choicesIn(text, this.#speakers.session);
     const evidence = instruction.sentences.map((quote) => ({ source: source.ref, quote }));
-    const title = asTitle(asStatement(instruction.sentences.slice(0, 1)));
-    const finding = sessionFinding(source, instruction.kind, {
-      title,
-      text,
-      rejected,
-      evidence,
-      anchors: anchorsAt(near),
-    });
+    const finding = sessionFinding(source, instruction.kind, { text, rejected, evidence, anchors: anchorsAt(near) });
     return withFinding({ ...source, names: [...source.names, ...names], mentions }, finding);
   }
 

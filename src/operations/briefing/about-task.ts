@@ -19,7 +19,7 @@ export async function aboutTask(brain: Brain, prompt: string, accepts: (item: It
   const candidates = await candidatesFor(brain, '', terms, CANDIDATES);
   const scored = scoreCandidates(terms, candidates);
   const fitting = scored
-    .filter((each) => each.score >= SHARE_OF_BEST * (scored[0]?.score ?? 0) && isOnTask(each, terms, candidates))
+    .filter((each) => each.score >= SHARE_OF_BEST * (scored[0]?.score ?? 0) && isOnTask(each, candidates))
     .slice(0, CONSIDERED);
   if (fitting.length === 0) return [];
   const itemsAt = await itemsFor(

@@ -28,7 +28,7 @@ export function readEvent(input: string, installedFor: HostName, givenName: stri
   const payload = objectOf(input.trim() ? JSON.parse(input.trim()) : null);
   const name = textOf(payload.hook_event_name, givenName);
   const host = callerOf(payload, name, installedFor);
-  const event = READERS[host](payload, name);
+  const event = name in Object.prototype ? null : READERS[host](payload, name);
   if (!event?.folder || !/^[\w.-]{1,200}$/.test(event.session)) return null;
   return { ...event, host, key: shortHash(input.slice(0, 1000), input.slice(1000).slice(-500), String(input.length)) };
 }
