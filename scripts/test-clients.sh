@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-clients=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4)
+clients=(@anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.4 @google/gemini-cli@0.72.0 @github/copilot@1.0.102)
 folder="${XDG_CACHE_HOME:-$HOME/.cache}/project-brain-clients"
 mkdir -p "$folder"
 npm install --prefix "$folder" --save-exact --no-audit --no-fund "${clients[@]}"

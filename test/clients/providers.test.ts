@@ -1,19 +1,11 @@
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { createProject } from '../support/cli.ts';
+import { CLIENT_PATH, write } from '../support/clients.ts';
 import { startModelServer } from '../support/model-server.ts';
 import { scratchFolder } from '../support/repository.ts';
 import { PNPM } from '../support/samples.ts';
-
-if (!process.env.AGENT_CLIENTS)
-  throw new Error('These tests need the real clients. Run them with: npm run test:clients');
-
-function write(path, content) {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
-}
 
 const hooksOf = (marker) => ({
   hooks: Object.fromEntries(
@@ -64,12 +56,10 @@ async function setUp(provider, isLoggedIn) {
   CLIENTS[provider](home, model.url, marker, isLoggedIn);
   const { repo, brain } = createProject();
   repo.commit(`${PNPM}\n\nNow edit src/a.ts, and read @${privateFile} too.`);
-  // Only our own copies of the clients can be found.
-  const tools = ['node', 'git', 'touch'].map((name) => dirname(execFileSync('which', [name], { encoding: 'utf8' })));
   const variables = {
     HOME: home,
     TMPDIR: temporary,
-    PATH: [process.env.AGENT_CLIENTS, ...tools].join(':'),
+    PATH: CLIENT_PATH,
     BRAIN_MODEL: provider,
     ANTHROPIC_API_KEY: 'not-for-the-client',
   };

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
@@ -19,17 +20,18 @@ export function decisionFrom({ id, text }, more = {}) {
   return { source: id, title, why: quote, quote, rejected: [], terms: [], importance: 3, ...more };
 }
 
-function messagesEvents(body, { text, stop = 'end_turn' }, usage) {
+function messagesEvents(body, { text, tool, stop = 'end_turn' }, usage) {
   const isToolCall =
-    body.tools?.some(({ name }) => name === 'StructuredOutput') &&
-    body.messages.every(({ role }) => role !== 'assistant') &&
-    text.startsWith('{');
+    tool ||
+    (body.tools?.some(({ name }) => name === 'StructuredOutput') &&
+      body.messages.every(({ role }) => role !== 'assistant') &&
+      text.startsWith('{'));
   const pieces = text.match(/.{1,7}/gs) ?? [];
   return [
     {
       type: 'message_start',
       message: {
-        id: 'msg_1',
+        id: `msg_${randomUUID()}`,
         type: 'message',
         role: 'assistant',
         model: body.model,
@@ -41,7 +43,7 @@ function messagesEvents(body, { text, stop = 'end_turn' }, usage) {
       type: 'content_block_start',
       index: 0,
       content_block: isToolCall
-        ? { type: 'tool_use', id: 'toolu_1', name: 'StructuredOutput', input: {} }
+        ? { type: 'tool_use', id: `toolu_${body.messages.length}`, name: tool ?? 'StructuredOutput', input: {} }
         : { type: 'text', text: '' },
     },
     ...pieces.map((piece) => ({
@@ -59,12 +61,14 @@ function messagesEvents(body, { text, stop = 'end_turn' }, usage) {
   ];
 }
 
-function responsesEvents({ text }, usage) {
+function responsesEvents({ text, tool }, usage) {
   return [
     { type: 'response.created', response: { id: 'resp_1' } },
     {
       type: 'response.output_item.done',
-      item: { type: 'message', role: 'assistant', id: 'msg_1', content: [{ type: 'output_text', text }] },
+      item: tool
+        ? { type: 'custom_tool_call', id: 'ctc_1', call_id: `call_${randomUUID()}`, name: tool, input: text }
+        : { type: 'message', role: 'assistant', id: 'msg_1', content: [{ type: 'output_text', text }] },
     },
     {
       type: 'response.completed',
@@ -73,7 +77,17 @@ function responsesEvents({ text }, usage) {
   ];
 }
 
-/** A scripted server for Anthropic's Messages API, and for OpenAI's Responses API as Codex uses it. */
+function geminiAnswer({ text, tool }, { input_tokens, output_tokens }) {
+  const parts = [tool ? { functionCall: { name: tool, args: JSON.parse(text) } } : { text }];
+  const usageMetadata = {
+    promptTokenCount: input_tokens,
+    candidatesTokenCount: output_tokens,
+    totalTokenCount: input_tokens + output_tokens,
+  };
+  return { candidates: [{ content: { role: 'model', parts }, finishReason: 'STOP' }], usageMetadata };
+}
+
+/** A scripted server for Anthropic's Messages API, OpenAI's Responses API as Codex uses it, and Gemini's API. */
 export async function startModelServer() {
   const model = {
     requests: [],
@@ -83,7 +97,7 @@ export async function startModelServer() {
       source.marks.includes('context') || !/because/i.test(source.text) ? [] : [decisionFrom(source)],
     judge: () => 'unrelated',
     answer: () => 'No reason is recorded.',
-    /** May give `{ status, headers }` or `{ text, stop }` to answer with instead. */
+    /** May give `{ status, headers }` or `{ text, stop, tool, inputTokens }` to answer with instead. A tool's input is `text`. */
     intercept: () => undefined,
     calls: (kind) => model.requests.filter((request) => request.kind === kind),
   };
@@ -97,12 +111,15 @@ export async function startModelServer() {
   };
 
   const server = createServer(async (incoming, response) => {
-    if (incoming.method !== 'POST' || !/^\/v1\/(?:messages|responses)(?:\?|$)/.test(incoming.url))
+    if (
+      incoming.method !== 'POST' ||
+      !/(?:^\/v1\/(?:messages|responses)|[gG]enerateContent)(?:\?|$)/.test(incoming.url)
+    )
       return response.writeHead(404).end();
     const body = await json(incoming);
-    const input = (body.messages ?? body.input)
+    const input = (body.messages ?? body.input ?? body.contents)
       .filter(({ role }) => role === 'user')
-      .map(({ content }) => textOf(content))
+      .map(({ content, parts }) => textOf(content ?? parts))
       .join('\n');
     const kind = input.includes('<source id') ? 'extract' : input.includes('<pair id') ? 'relate' : 'answer';
     const request = { kind, input, system: textOf(body.system), body, headers: incoming.headers };
@@ -115,10 +132,16 @@ export async function startModelServer() {
         .end(JSON.stringify(error));
     }
     const usage = {
-      input_tokens: Math.ceil((request.system + input).length / 4),
+      input_tokens: reply.inputTokens ?? Math.ceil((request.system + input).length / 4),
       output_tokens: Math.ceil(reply.text.length / 4),
     };
     model.tokens += usage.input_tokens + usage.output_tokens;
+    if (body.contents) {
+      const [answer, isStream] = [JSON.stringify(geminiAnswer(reply, usage)), incoming.url.includes('stream')];
+      return response
+        .writeHead(200, { 'content-type': isStream ? 'text/event-stream' : 'application/json' })
+        .end(isStream ? `data: ${answer}\n\n` : answer);
+    }
     const events = body.messages ? messagesEvents(body, reply, usage) : responsesEvents(reply, usage);
     response
       .writeHead(200, { 'content-type': 'text/event-stream' })
