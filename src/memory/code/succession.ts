@@ -9,6 +9,8 @@ const WORTH_BESIDE = 0.8;
 const BESIDE = [-2, -1, 1, 2];
 /** An edit that keeps a line and none of its core still leaves this much of it. */
 const LEAST_LEFT = 0.3;
+/** An heir that is less alike than this may be another line that shares the core by chance. */
+const SAME_LINE = 0.6;
 
 interface Heir {
   line: DiffLine;
@@ -62,6 +64,8 @@ export function successorOf(traced: TracedLine, old: DiffLine, change: Change): 
   if (heir.kept < 0.2 && fresh.length === 0) return undone('removed');
   // New words take the place of lost ones, so that a renamed name is followed from here on.
   const core = [...left, ...fresh].slice(0, traced.core.length);
-  const kept = Math.round(100 * traced.kept * (LEAST_LEFT + (1 - LEAST_LEFT) * heir.kept)) / 100;
+  const kept =
+    Math.round(100 * traced.kept * (LEAST_LEFT + (1 - LEAST_LEFT) * heir.kept) * Math.min(1, heir.alike / SAME_LINE)) /
+    100;
   return { ...traced, path: file.path, hash, core: core.length > 0 ? core : words, kept };
 }

@@ -42,7 +42,7 @@ export function survivalOf({ lines, topic, isRemoval }: Trace): number {
   const isByChance = (line: TracedLine): boolean =>
     line.undone?.how === 'restored' &&
     line.weight < TELLING &&
-    lines.length > 1 &&
+    added.length > 0 &&
     !lines.some((other) => other !== line && other.undone?.by === line.undone?.by);
   const left = (line: TracedLine): number => (line.undone && !isByChance(line) ? 0 : line.kept);
   const counted = isRemoval ? lines : added;
