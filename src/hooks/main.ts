@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync, writeSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname } from 'node:path';
 import { readEvent } from '../adapters/agents/events/read-event.ts';
+import { markFile } from '../adapters/agents/marks.ts';
 import { brainHome } from '../adapters/home.ts';
 import { messageOf } from '../memory/errors.ts';
 import { HOSTS, type HostName } from '../memory/sessions/hosts.ts';
@@ -17,11 +18,10 @@ function option(name: string): string | undefined {
   return position < 0 ? undefined : process.argv[position + 1];
 }
 
-/** Leaves a mark for `brain doctor`, since a hook must not complain to its host. */
-function mark(host: HostName, outcome: 'fired' | 'failed', text: string = ''): void {
-  const folder = join(brainHome(), 'hooks');
-  if (!existsSync(folder)) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  writeFileSync(join(folder, `${host}.${outcome}`), text, { mode: 0o600 });
+function mark(host: HostName, outcome: 'fired' | 'failed', text: string): void {
+  const file = markFile(host, outcome);
+  if (!existsSync(file)) mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  writeFileSync(file, text, { mode: 0o600 });
 }
 
 function leave(host: HostName, problem?: unknown): never {

@@ -52,7 +52,7 @@ test.each(Object.keys(CLIENTS))("%s's model gets the intro, and on a read the fi
     sent.split('Amounts are in cents').length - 1,
     sent.split(`[${id}] Limit webhook retries`).length - 1,
   ]).toEqual([1, 1]);
-  expect(await brain.run('doctor')).toMatchObject({ code: 0 });
+  expect(await brain.run('doctor', host)).toMatchObject({ code: 0 });
 });
 
 test('a correction made in each client reaches the next', SLOW, async () => {
@@ -82,10 +82,16 @@ test.each(['claude-code', 'codex', 'gemini-cli'])('in %s a handoff survives comp
     afterCompaction = (prompt) => [...start(prompt), ...resume],
     read,
   } = CLIENTS[host];
-  const full = { text: `Half of them are done. ${'It took a while. '.repeat(300)}`, inputTokens: 60_000 };
+  const full = {
+    text: `Half of them are done. ${Array.from({ length: 300 }, (_, n) => `Invoice ${n * 7919} moved.`).join(' ')}`,
+    inputTokens: 60_000,
+  };
   await run(host, start('Migrate the invoices to the new schema'), full);
   for (const command of compact) await run(host, command);
-  const sent = await run(host, afterCompaction('go on'), read(join(repo.dir, 'package.json')));
+  // Gemini compacts in the middle of a turn, which the hook of its next tool call notices.
+  const look = (path, more) => ({ ...read(join(repo.dir, path)), ...more });
+  const looks = host === 'gemini-cli' ? [look('package.json', { inputTokens: 60_000 }), look('src/hooks.ts')] : [];
+  const sent = await run(host, afterCompaction('go on'), ...looks);
   expect(sent).toMatch(
     /Amounts are in cents[^<]*Where this session stood:[^<]*Migrate the invoices to the new schema[^<]*Half of them are done/,
   );

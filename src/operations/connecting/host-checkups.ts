@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { markFile } from '../../adapters/agents/marks.ts';
 import { isConnected, presenceOf, settingsOf } from '../../adapters/agents/settings/detect.ts';
 import { realPath } from '../../adapters/agents/settings/editing/files.ts';
 import type { Part } from '../../adapters/agents/settings/host.ts';
@@ -40,11 +40,12 @@ function examineSettings(host: HostName): Outcome {
 }
 
 function examineRuns(host: HostName): Outcome {
-  const mark = (ending: string): string => join(brainHome(), 'hooks', `${host}.${ending}`);
-  const [fired, failed] = ['fired', 'failed'].map((ending) => statSync(mark(ending), { throwIfNoEntry: false }));
+  const [fired, failed] = (['fired', 'failed'] as const).map((outcome) =>
+    statSync(markFile(host, outcome), { throwIfNoEntry: false }),
+  );
   // A run that fails may leave both marks within one tick of the clock.
   if (failed && failed.mtimeMs >= (fired?.mtimeMs ?? 0)) {
-    return problem(`The last hook failed: ${brief(readFileSync(mark('failed'), 'utf8'))}`);
+    return problem(`The last hook failed: ${brief(readFileSync(markFile(host, 'failed'), 'utf8'))}`);
   }
   return fired
     ? ok(`A hook last fired at ${fired.mtime.toISOString()}`)
