@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { Item } from '../src/memory/items.ts';
-import { findInstruction } from '../src/memory/sessions/instructions.ts';
 import {
   BRAIN,
   brain,
@@ -15,14 +14,13 @@ import {
 } from './support/harness.ts';
 import { rankOfGold, readQuestionSets } from './support/questions.ts';
 
-const [data = '', clones = '', half = 'held-out'] = requireArguments(
-  'bench/briefing.ts WHY_DATA FOLDER_OF_CLONES [tuning]',
+const [data = '', clones = '', half = 'check'] = requireArguments(
+  'bench/briefing.ts WHY_DATA FOLDER_OF_CLONES [tune|check]',
   2,
 );
-const labelled = <Row>(name: string): (Row & { text: string })[] =>
-  readJsonLines<Row & { text: string; half: string }>(join(import.meta.dirname, 'labels', name)).filter(
-    (row) => row.half === half,
-  );
+const unrelated = readJsonLines<{ text: string; half: string }>(
+  join(import.meta.dirname, 'labels/unrelated-prompts.jsonl'),
+).filter((row) => row.half === half);
 const share = (flags: boolean[]): string => `${flags.filter(Boolean).length} of ${flags.length}`;
 
 const results = readQuestionSets(data).map(({ name, commit, questions }) => {
@@ -44,7 +42,7 @@ const results = readQuestionSets(data).map(({ name, commit, questions }) => {
       ),
     ),
   );
-  return { name, right, silent: labelled('unrelated-prompts.jsonl').map(({ text }) => delivered(text).length === 0) };
+  return { name, right, silent: unrelated.map(({ text }) => delivered(text).length === 0) };
 });
 const all = {
   name: 'All',
@@ -58,11 +56,3 @@ printTable(
     'Unrelated prompts that get nothing': share(silent),
   })),
 );
-
-const messages = labelled<{ lasting: boolean }>('messages.jsonl').map(({ text, lasting }) => ({
-  lasting,
-  isKept: findInstruction(text, () => false) !== null,
-}));
-const kept = (lasting: boolean): string =>
-  share(messages.filter((each) => each.lasting === lasting).map(({ isKept }) => isKept));
-printTable([{ 'Lasting messages that the rules keep': kept(true), 'Others that they keep': kept(false) }]);

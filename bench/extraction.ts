@@ -10,6 +10,7 @@ import { withReading } from '../src/memory/model/reading.ts';
 import { MOST_TOKENS_A_CALL, membersOf, packCalls, unitOf } from '../src/memory/model/units.ts';
 import type { Source } from '../src/memory/records.ts';
 import { redact } from '../src/memory/redaction/redact.ts';
+import { Digest } from '../src/memory/sessions/digest.ts';
 import { effectiveSettings, settingsFromEnvironment } from '../src/memory/settings.ts';
 import { commitSource } from '../src/memory/sources/commit-source.ts';
 import { git, printTable, readJsonLines, requireArguments } from './support/harness.ts';
@@ -74,10 +75,19 @@ async function readByModel(sources: Source[]): Promise<Source[]> {
   return sources.map((source) => read.flat().find(({ id }) => id === source.id) ?? source);
 }
 
-const labelled = labels<{ commit: string; isDecision: boolean }>('sources');
-const sources = await Promise.all(labelled.map(({ repo, commit }) => sourceAt(repo, commit)));
+function turnOf(text: string, index: number): Source[] {
+  const speakers = { host: 'codex', session: String(index), subagent: null, branch: null, person: null } as const;
+  const digest = new Digest(speakers, () => false, {});
+  digest.take({ type: 'said', text, date: '' });
+  return digest.sources().slice(1);
+}
 
-function score(name: string, results: Source[]): Record<string, string | number> {
+const commits = labels<{ commit: string; isDecision: boolean }>('sources');
+const messages = labels<{ text: string; isDecision: boolean }>('messages');
+const sources = await Promise.all(commits.map(({ repo, commit }) => sourceAt(repo, commit)));
+const turns = messages.flatMap(({ text }, index) => turnOf(text, index));
+
+function score(name: string, labelled: { isDecision: boolean }[], results: Source[]): Record<string, string | number> {
   const found = labelled.filter((_, index) => results[index]?.finding && !results[index].finding.isDoubted);
   const right = found.filter(({ isDecision }) => isDecision).length;
   const ungrounded = results.filter(({ reading }) => reading?.found === 'ungrounded').length;
@@ -116,6 +126,10 @@ async function scorePairs(): Promise<Record<string, string | number>> {
   };
 }
 
-const [read, compared] = model ? await Promise.all([readByModel(sources), scorePairs()]) : [];
-printTable([score('Rules', sources), ...(model && read ? [score(model.name, read)] : [])]);
-if (compared) printTable([compared]);
+printTable([
+  score('Commits, by rules', commits, sources),
+  ...(model ? [score('Commits, by the model', commits, await readByModel(sources))] : []),
+  score('Messages to agents, by rules', messages, turns),
+  ...(model ? [score('Messages to agents, by the model', messages, await readByModel(turns))] : []),
+]);
+if (model) printTable([await scorePairs()]);

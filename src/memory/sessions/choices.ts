@@ -8,7 +8,7 @@ const CHOSEN = new RegExp(
   'gi',
 );
 const REFUSED = new RegExp(
-  String.raw`(?:(?:never|n.t|not|no longer) (?:ever )?use|stop using|instead of|rather than|, not) ${THING}`,
+  `(?:(?:never|n.t|not|no longer) (?:ever )?use|stop using|instead of|rather than|, not) ${THING}`,
   'gi',
 );
 const PURPOSE =

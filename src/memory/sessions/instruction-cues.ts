@@ -7,11 +7,11 @@ const CLAUSE = `(?:${OPENER}|[,;:–—-] (?:so |and |but |please )*)`;
 
 /** It says itself that it is meant to last. */
 export const FOR_GOOD =
-  /\b(?:from now on|going forward|in (?:the )?future,|(?:in|for|across) (?:this|our|the whole) (?:repo(?:sitory)?|project|code ?base|monorepo|team)\b.*\b(?:we|use|never|always|must|should|don't|do not|prefer)|(?:we|use|never|always)\b.*\b(?:in|for) (?:this|our) (?:repo(?:sitory)?|project|code ?base|monorepo)|(?:our|the) (?:rule|convention|policy) is|as a rule)|^(?:please )?remember(?: that|:|,| we| never| always)/;
+  /\b(?:from now on|going forward|for (?:all )?future \w+|make (?:it|that|this) (?:official|a habit|a rule)|for every (?:task|session)|in (?:the )?future,|(?:in|for|across) (?:this|our|the whole) (?:repo(?:sitory)?|project|code ?base|monorepo|team)\b.*\b(?:we|use|never|always|must|should|don't|do not|prefer)|(?:we|use|never|always)\b.*\b(?:in|for) (?:this|our) (?:repo(?:sitory)?|project|code ?base|monorepo)|(?:our|the) (?:rule|convention|policy) is|as a rule)|^(?:please )?remember(?: that|:|,| we| never| always)/;
 export const RULE = new RegExp(
   [
-    String.raw`${CLAUSE}(?:(?:you|we) (?:should |must |can |will )?)?(?:never(?! ?mind| (?:thought|knew|said|seen|heard|got|saw|had|did|used|worked|happen))|always(?! (?:fail|get|see|thought|forg[eo]t|ha[ds]|been|returns|happen|seem))) \w`,
-    `${CLAUSE}(?:don't|do not|stop) (?:ever |use |using )`,
+    String.raw`${CLAUSE}(?:we |(?:you|we) (?:should|must|can) )?(?:never(?! ?mind| (?:thought|knew|said|seen|heard|got|saw|had|did|used|worked|happen))|always(?! (?:fail|get|see|thought|forg[eo]t|ha[ds]|been|returns|happen|seem))) \w`,
+    `${CLAUSE}(?:don't|do not|stop) (?:ever |use |using |adding )`,
     String.raw`${CLAUSE}we (?:don't|do not|only|no longer) (?:use|allow|commit|write|support|mock|edit|push)\b`,
     `${CLAUSE}(?:i |we )?prefer .+ (?:over|to|instead of|rather than) `,
     String.raw`\b(?:must|should) (?:always|never) `,
@@ -21,16 +21,16 @@ export const RULE = new RegExp(
   ].join('|'),
 );
 export const CHOICE = new RegExp(
-  String.raw`${CLAUSE}(?:let's|let us|we(?:'ll| will|'re going to| are going to)) (?:use|go with|switch to|stick (?:with|to)|standardi[sz]e on|adopt|keep using)\b|\b(?:we|i)(?:'ve| have)? (?:decided|agreed|settled on)\b|^decision:`,
+  String.raw`${CLAUSE}(?:let's|let us|we(?:'ll| will|'re going to| are going to)) (?:use|go with|switch to|stick (?:with|to)|standardi[sz]e on|adopt|keep using)\b|\b(?:we|i)(?:'ve| have)? (?:decided|agreed|settled on)\b|\b(?:we've|we have) (?:picked|chosen)\b|\bteam (?:voted|agreed|decided)|${OPENER}(?:decided|decision|final call)[,:]`,
 );
 export const FOR_ONCE =
   /\b(?:for now|for the moment|(?:just )?this (?:once|time)|right now|today|temporar\w+|yet|until|(?:in|for|on|during) (?:this|that) (?:one )?(?:file|function|method|case|test|task|pr|commit|session|step|line|run|change|answer|reply))\b|\bthis one\b|^(?!no|.*\b(?:we|our)\b).*\bhere\b/;
 export const MUSING =
-  /[?？]["')]?$|^(?:is|are|does|did|can|what|which|where|when do)\b|^(?:what if|suppose|imagine|maybe|perhaps|should (?:we|i)|could (?:we|you)|would|why|how|if )|\b(?:maybe|might|not sure|wonder\w*|hypothetical\w*|thinking (?:of|about)|haven't decided|says?:|said:)/;
+  /[?？]["')]?$|^(?:is|are|does|did|can|what'?s?|hows|which|where'?s?|when do)\b|^(?:what if|suppose|imagine|maybe|perhaps|should (?:we|i)|could (?:we|you)|would|why|how|if )|\b(?:maybe|might|not sure|wonder\w*|hypothetical\w*|thinking (?:of|about)|haven't decided|says?:|said:|says? (?:that|you|to)|saying|(?:i|we) (?:read|heard)|blog|(?:last|old|previous) (?:company|job|team))/;
 
 /** It opens by asking for a piece of work. */
 export const REQUEST =
-  /^(?:(?:ok|now|please|pls|can you|could you|also|then),? )*(?:add|fix|write|create|implement|update|rename|remove|delete|refactor|run|explain|show|translate|make|move|change|check|find|look|help|generate|build|try|revert|undo|summari[sz]e|review|debug|bump|convert|replace)\b/;
+  /^(?:(?:ok|now|please|pls|can you|could you|also|then),? )*(?:add|fix|write|create|implement|update|rename|remove|delete|refactor|run|explain|show|translate|make|move|change|check|find|look|help|generate|build|try|revert|undo|summari[sz]e|review|debug|bump|convert|replace|grep|search|list|count)\b/;
 
 /** Each alone is too common. With a second hint, it tells how things are done here. */
 export const GENERAL_HINTS: readonly RegExp[] = [
@@ -39,9 +39,9 @@ export const GENERAL_HINTS: readonly RegExp[] = [
   // It tells of a habit.
   /\b(?:we(?: (?:only|always|never|don't|do not|aren't|no longer))|we (?!(?:need|want|should|could|can|might|have|had|got|get|were|just|still|see|think|will|are|\w+ed)\b)[a-z]+|we(?:'re| are) (?:sticking|staying|standardi)\w*|we(?:'ve)? (?:moved (?:off|away)|dropped|banned|settled)|how we|our \w+(?: \w+)? (?:only|go|are|must|live))\b/,
   // It names a norm.
-  /\b(?:rule|convention|policy|standard|contract|by design|on purpose|no exceptions|keep it that way|only (?:supported|allowed)|not allowed|forbidden|banned|settled|rejected|non-?negotiable|going back)\b/,
+  /\b(?:rule|convention|policy|standard|contract|by design|on purpose|no exceptions|keep it that way|only (?:supported|allowed)|(?:not|isn'?t) allowed|forbidden|banned|settled|rejected|non-?negotiable|going back)\b/,
   // It holds for every case.
-  /\b(?:every ?time|whenever (?:you|we)|each time|(?:new|every) \w+ (?:are|go(?:es)?|gets?|needs?|must)|any ?more|ever|never|always)\b/,
+  /\b(?:every ?time|whenever (?:you|we)|each time|(?:new|every) \w+ (?:are|go(?:es)?|gets?|needs?|must)|any ?more|no more|must(?: not)?|(?:has|have) to (?:be|run|go)|ever|never|always)\b/,
   // It gives things their place.
   /\b(?:belongs? in|go(?:es)? (?:in|into|through|thru)|lives? (?:in|next|under)|(?:is|are) (?:frozen|legacy|deprecated|reserved|generated|off.limits|(?:append|read).only)|owns? it|source of truth|stays? internal)\b/,
 ];
@@ -55,3 +55,6 @@ export const SUPPORTING_HINTS: readonly RegExp[] = [
   // It gives its reason.
   new RegExp(String.raw`(?:^|\P{L})(?:${[...CAUSE.slice(0, 1), ...CAUSE_ABROAD].join('|')})(?!\p{L})`, 'u'),
 ];
+
+/** The rule itself is in the sentence before. */
+export const POINTS_BACK = /\b(?:do|keep to|stick to|remember|make) (?:that|this|it)\b/;

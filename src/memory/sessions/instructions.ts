@@ -7,6 +7,7 @@ import {
   GENERAL_HINTS,
   MUSING,
   OPENER,
+  POINTS_BACK,
   REQUEST,
   RULE,
   SUPPORTING_HINTS,
@@ -85,7 +86,7 @@ export function findInstruction(message: string, isWritten: (sentence: string) =
       FOR_ONCE.test(plain(sentences[index + 1] ?? '').replace(/^.{25,}/, ''))
     )
       return null;
-    if (FOR_GOOD.test(text) || (isRemark && RULE.test(text))) return 'correction';
+    if (FOR_GOOD.test(text) || (isRemark && !REQUEST.test(text) && RULE.test(text))) return 'correction';
     return isRemark && CHOICE.test(text) ? 'decision' : null;
   };
   const kinds = sentences.map(kindOf);
@@ -97,7 +98,12 @@ export function findInstruction(message: string, isWritten: (sentence: string) =
     !MUSING.test(plain(sentence)) &&
     !FOR_ONCE.test(plain(sentence));
   const kept = sentences
-    .filter((sentence, index) => kinds[index] || (kinds[index - 1] && explains(sentence)))
+    .filter(
+      (sentence, index) =>
+        kinds[index] ||
+        (kinds[index - 1] && explains(sentence)) ||
+        (kinds[index + 1] && POINTS_BACK.test(plain(sentences[index + 1] ?? ''))),
+    )
     .slice(0, MOST_SENTENCES);
   return { kind, sentences: kept };
 }
