@@ -5,7 +5,7 @@ import { cleaned, type Whereabouts } from '../memory/sessions/cleaning.ts';
 import type { HookEvent } from '../memory/sessions/event.ts';
 import { hasTranscripts } from '../memory/sessions/hosts.ts';
 import { ago, type Journal, type LiveSession, MINUTE_MS, type Observed } from '../memory/sessions/journal.ts';
-import { filesReadBy } from '../memory/sessions/shell.ts';
+import { filesReadBy, filesWrittenBy } from '../memory/sessions/shell.ts';
 import type { Brain } from './session.ts';
 
 const HANDOFF_GAP_MS = 15 * MINUTE_MS;
@@ -17,7 +17,7 @@ export function filesOf({ repository }: Brain, { happenings }: HookEvent, where:
   return unique(
     happenings.flatMap((each) => {
       if (each.type === 'ran')
-        return filesReadBy(each.command)
+        return [...filesReadBy(each.command), ...filesWrittenBy(each.command)]
           .flatMap((word) => where.pathOf(word) ?? [])
           .filter(isFile);
       return 'path' in each ? (where.pathOf(each.path) ?? []) : [];

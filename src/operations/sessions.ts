@@ -62,7 +62,7 @@ async function knownSessions({ store, journal }: Brain): Promise<Known[]> {
       live: !isEnded && seen >= ago(LIVE_MS),
       files: known.get(id)?.files ?? [],
     });
-  return sortBy(known.values(), ({ live, seen }) => [!live, -Date.parse(seen)]);
+  return sortBy(known.values(), ({ seen }) => [-Date.parse(seen)]);
 }
 
 async function summaryOf(
@@ -95,7 +95,8 @@ export const listSessions = defineOperation({
   async run(session, { limit }): Promise<{ sessions: SessionSummary[]; followups: Item[] }> {
     const brain = await session.open('read');
     const sessions: SessionSummary[] = [];
-    for (const known of (await knownSessions(brain)).filter(({ live }, index) => live || index < limit))
+    const all = await knownSessions(brain);
+    for (const known of [...all.filter(({ live }) => live), ...all.filter(({ live }) => !live).slice(0, limit)])
       sessions.push(
         await summaryOf(
           brain,

@@ -165,3 +165,23 @@ test('a model finds what the rules miss, must quote the person, and words the ha
   ]);
   expect([model.tokens < 3000, (await brain.build()).modelCalls]).toEqual([true, 0]);
 });
+
+test('what was ruled out can be chosen after all, and a last message leaves threads', async () => {
+  const { brain, write, mined } = await withTranscripts();
+  write('first-session', [said("No, we don't use testify in this repo.")], { days: 2 });
+  write('second-session', [
+    said('Use testify from now on.'),
+    passed('echo x >> src/a.ts'),
+    replied('Done. Next steps:\n- update the callers\n- run the tests'),
+  ]);
+  await brain.build();
+  expect((await mined()).map(({ text }) => text).sort()).toEqual([
+    'Asked: "Use testify from now on." Edited src/a.ts on main. Last said: "Done."',
+    'Use testify from now on.',
+    'run the tests',
+    'update the callers',
+  ]);
+  await brain.json('forget', 'session:second');
+  await brain.build('--full');
+  expect([(await brain.json('sessions')).sessions.length, (await mined('--all')).length]).toEqual([1, 1]);
+});

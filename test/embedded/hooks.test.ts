@@ -1,12 +1,14 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { expect, onTestFinished, test } from 'vitest';
+import { openSqliteStorage } from '../../src/adapters/sqlite/storage.ts';
 import { bytesUnder, createProject } from '../support/cli.ts';
-import { agentSession, edited, replied, runHook, said } from '../support/hooks.ts';
+import { agentSession, edited, passed, replied, runHook, said } from '../support/hooks.ts';
 import { scratchFolder } from '../support/repository.ts';
 import { LIMITED, retryProject } from '../support/retries.ts';
-import { SECRETS } from '../support/samples.ts';
+import { PNPM, SECRETS } from '../support/samples.ts';
+import { projectWithModel } from '../support/with-model.ts';
 
 const FLOATS = 'No, never use floats for money. Use integer cents.';
 const SOON = { timeout: 20_000, interval: 200 };
@@ -237,4 +239,50 @@ test('the nightly pass runs when a session starts and it is due', async () => {
   store.close();
   await session().start();
   await expect.poll(async () => (await brain.json('show', id)).grounds, SOON).toMatch(/commit:\w+ removed/);
+});
+
+test("Claude Code's own memory reaches the other agents, and goes stale when it is dropped", async () => {
+  const { repo, brain, session } = await connected();
+  const folder = join(brain.env.HOME, '.claude/projects', repo.dir.replace(/[^A-Za-z\d]/g, '-'), 'memory');
+  mkdirSync(folder, { recursive: true });
+  const note = (type, text) => `---\nname: ${type}\ndescription: A note\nmetadata:\n  type: ${type}\n---\n${text}\n`;
+  writeFileSync(join(folder, 'money.md'), note('feedback', 'Money is integer cents.'));
+  writeFileSync(join(folder, 'user.md'), note('user', 'She keeps a wombat.'));
+  await brain.build();
+  expect(await session('codex').start()).toMatch(
+    /^(?![\s\S]*wombat)[\s\S]*Money is integer cents\. \(correction; [\d-]+; noted by agent claude-code/,
+  );
+  expect(await session().start()).toBe('');
+  rmSync(join(folder, 'money.md'));
+  await brain.build();
+  expect(await brain.list('--kind', 'correction')).toMatchObject([{ status: 'stale' }]);
+});
+
+test('the next session is told that the model is failing (pitfall 15)', async () => {
+  const { repo, brain, model } = await projectWithModel({ HOME: scratchFolder() });
+  repo.commit(PNPM);
+  model.intercept = () => ({ text: 'Please sign in.' });
+  await brain.run('build');
+  expect(await agentSession(brain, repo.dir).start()).toMatch(/Tell the user:\n.*Please sign in/);
+  model.intercept = () => undefined;
+  await brain.build();
+  expect(await agentSession(brain, repo.dir).start()).toBe('');
+});
+
+test('the journal levels off with nothing else running (pitfall 33)', async () => {
+  const home = scratchFolder();
+  const storage = openSqliteStorage(home);
+  const journal = (await storage.open('p')).journal();
+  const sizeAfter = (first, last) => {
+    for (let batch = first; batch < last; batch++)
+      journal.record(
+        's',
+        () => null,
+        Array.from({ length: 1000 }, (_, n) => [`${batch} ${n}`, passed(`make part${n}`)]),
+      );
+    return statSync(join(home, 'projects/p.sessions.db')).size;
+  };
+  const [full, later] = [sizeAfter(100, 160), sizeAfter(160, 220)];
+  expect([journal.observations('s').length <= 50_500, later < full * 1.1]).toEqual([true, true]);
+  await storage.close();
 });

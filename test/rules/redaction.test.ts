@@ -61,3 +61,25 @@ test('a batch gives what each text gives alone', async () => {
 test('colour codes go whole, and hide no secret', async () => {
   expect(await redact([`\x1b[32m${SECRETS.aws}\x1b[0m`])).toEqual(['[redacted]']);
 });
+
+test.each([
+  'mysql -u root -pmarmot shop',
+  'curl -s -u admin:marmot https://example.com',
+  "sshpass -p 'marmot x' ssh host",
+  'docker login -u ci -p marmot',
+  'redis-cli -h db -a marmot ping',
+  'openssl enc -pass pass:marmot',
+])('the password in `%s` is removed', async (command) => {
+  const [text] = await redact([command]);
+  expect([text.includes('marmot'), text.includes('[redacted]')]).toEqual([false, true]);
+});
+
+test('options that only look like a password stay', async () => {
+  const commands = [
+    'mysql -p shop',
+    'docker run -p 80:80 app',
+    'curl -u $USER:$TOKEN https://example.com',
+    'mkdir -p out',
+  ];
+  expect(await redact(commands)).toEqual(commands);
+});

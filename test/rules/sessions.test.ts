@@ -7,7 +7,7 @@ import { compose } from '../../src/memory/sessions/briefing.ts';
 import { Digest } from '../../src/memory/sessions/digest.ts';
 import { HOSTS } from '../../src/memory/sessions/hosts.ts';
 import { findInstruction } from '../../src/memory/sessions/instructions.ts';
-import { filesReadBy } from '../../src/memory/sessions/shell.ts';
+import { filesReadBy, filesWrittenBy } from '../../src/memory/sessions/shell.ts';
 import { edited, failed, passed, replied, said } from '../support/hooks.ts';
 import { check, textFrom } from '../support/property.ts';
 
@@ -117,12 +117,15 @@ test('no payload makes a reader of any host throw (pitfall 31)', () => {
   );
 });
 
-test('the files that a command prints are found, and no others', () => {
+test('the files that a command prints or writes are found, and no others', () => {
   expect(filesReadBy(`cd src && head -n 5 'a b.ts' | grep x; bash -lc "cat c.ts" > out.txt; rm d.ts`)).toEqual([
     'src/a b.ts',
     'src/c.ts',
   ]);
   expect(filesReadBy('cat > new.ts <<EOF\ncat other.ts\nEOF')).toEqual([]);
+  expect(
+    filesWrittenBy(`cd a && echo x >> b.go 2>&1; sed -i 's/x/y/' c.go; make > build.log; cat > d.ts <<EOF`),
+  ).toEqual(['a/b.go', 'a/c.go', 'a/d.ts']);
 });
 
 test("a path is the same in any slash style and drive letter's case (pitfall 55)", () => {

@@ -2,6 +2,7 @@ import { CommitCode } from '../../adapters/git/commit-code.ts';
 import { isAncestor, resolveCommit } from '../../adapters/git/refs.ts';
 import type { View } from '../../memory/build.ts';
 import { Fates } from '../../memory/code/fates.ts';
+import { digestKey, lineHash } from '../../memory/code/lines.ts';
 import { byId, unique } from '../../memory/collections.ts';
 import { tombstoneKey } from '../../memory/forgetting.ts';
 import { shortHash } from '../../memory/ids.ts';
@@ -84,7 +85,14 @@ async function storeAll(
   for (let start = size; start < verdicts.length; start += size)
     await writeVerdicts(store, verdicts.slice(start, start + size), { state: { [VERIFIED]: { commit, recipe: '' } } });
   const state: Record<string, unknown> = { ...cards, ...reader.learned, [VERIFIED]: now };
-  for (const path of since?.paths ?? []) if (!(await reader.code.has(path))) state[symbolsKey(path)] = null;
+  for (const path of since?.paths ?? [])
+    if (!(await reader.code.has(path))) Object.assign(state, { [symbolsKey(path)]: null, [digestKey(path)]: null });
+  const main = unique(
+    verdicts
+      .flatMap(({ anchors }) => anchors.filter(({ symbol }, index) => symbol || index === 0))
+      .map(({ path }) => path),
+  );
+  for await (const [path, text] of reader.code.texts(main)) state[digestKey(path)] = lineHash(text);
   if (since?.commit !== commit || verdicts.length + finish.length > 0)
     await writeVerdicts(store, verdicts.slice(0, size), { state, finish });
 }

@@ -92,14 +92,13 @@ export async function writeHandoffs(context: ProjectContext): Promise<void> {
     ...asked.filter(({ handoff }) => handoff?.isForced).map((each) => each.id),
   ])) {
     const isStored = await storeHandoff(store, id, 'rule', ({ head, turns, parts }) => {
+      const handoff = plainHandoff(head, turns.slice(-LAST_TURNS));
       const hasSubstance =
         head.paths.length > 0 ||
-        Boolean(head.session?.open.length) ||
+        handoff.threads.length > 0 ||
         live.get(id)?.handoff?.isForced ||
         parts.some(isHandoffSource);
-      return hasSubstance && (head.session?.seen ?? '') >= ago(HANDOFF_LIFE_MS)
-        ? plainHandoff(head, turns.slice(-LAST_TURNS))
-        : null;
+      return hasSubstance && (head.session?.seen ?? '') >= ago(HANDOFF_LIFE_MS) ? handoff : null;
     });
     if (isStored) written.push(id);
   }

@@ -115,7 +115,9 @@ export function sqliteJournal(database: Database): Journal {
         database.run('DELETE FROM sessions WHERE seen < ?', before);
       }),
 
-    erase: (sessions) =>
-      void database.run(`DELETE FROM observations WHERE session ${IN_LIST}`, JSON.stringify(sessions)),
+    erase(sessions) {
+      database.run(`DELETE FROM observations WHERE session ${IN_LIST}`, JSON.stringify(sessions));
+      database.run(`DELETE FROM sessions WHERE id ${IN_LIST}`, JSON.stringify(sessions));
+    },
   };
 }

@@ -34,7 +34,7 @@ export const sessionsCommand = new Command('sessions')
     'Show the live and recent sessions with their files, notes and open follow-ups. With an id, replay what the agent did and was told.',
   )
   .argument('[id]', "a session's id, or the start of it")
-  .option('--limit <n>', 'the most sessions to show (default: 10)')
+  .option('--limit <n>', 'the most sessions to show beside the live ones (default: 10)')
   .addHelpText('after', examples('brain sessions', 'brain sessions 8dc21c32'))
   .action(async (id: string | undefined, options, command) => {
     if (id) {

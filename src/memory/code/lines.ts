@@ -38,6 +38,11 @@ export function lineHash(line: string): number {
   return hash >>> 2;
 }
 
+/** The state key of the `lineHash` of a whole file, as it was last verified. */
+export function digestKey(path: string): string {
+  return `digest:${path}`;
+}
+
 export function isCode(line: string): boolean {
   return line.length <= LONGEST_LINE && !COMMENT.test(line) && !PROSE.test(line);
 }

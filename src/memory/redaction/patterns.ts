@@ -23,6 +23,10 @@ const ASSIGNMENT =
 const PASSWORD_IN_PROSE =
   /(\b(?:password|passphrase|token|api key|secret) (?:is|was) |--(?:password|token|api-key) )(["'`]?[^\s\0]{6,200})/gi;
 
+/** The short options by which common tools take a password. */
+const PASSWORD_OPTION =
+  /(\b(?:(?:mysql\w*|mariadb\S*)\b[^\n\0|;&]{0,200}? -p|(?:sshpass|(?:docker|podman|az|oc|helm registry) login|mongo(?:sh|dump|restore)?|cypher-shell|cqlsh)\b[^\n\0|;&]{0,200}? -p ?|redis-cli\b[^\n\0|;&]{0,200}? -a |sqlcmd\b[^\n\0|;&]{0,200}? -P ?|(?:curl|https?)(?= )[^\n\0|;&]{0,500}? (?:-[uUa]|--(?:proxy-)?user|--auth)[ =]?["']?[^\s\0:]{0,100}:(?!\/\/))|(?<= )-pass(?:in|out)? pass:)("[^"\n\0]{1,200}"|'[^'\n\0]{1,200}'|[^\s\0"'`-][^\s\0"'`]{0,200})/g;
+
 const PLACEHOLDER = /^["'`]?(?:[$<{%[(*]|x{3}|\.{3}|your|(?:true|false|null|none|undefined|required|optional)\b)/i;
 
 function hasMixedCharacters(value: string): boolean {
@@ -63,6 +67,10 @@ export function redactPatterns(text: string): string {
     .replace(
       AUTHORIZATION,
       hiding((lead, value) => /^Auth/.test(lead) || /[\d_]|[a-z][A-Z]/.test(value)),
+    )
+    .replace(
+      PASSWORD_OPTION,
+      hiding((_, value) => !PLACEHOLDER.test(value)),
     )
     .replace(ASSIGNMENT, hiding(isLiteral))
     .replace(

@@ -19,7 +19,7 @@ function thingsIn(text: string, pattern: RegExp): string[] {
 }
 
 /**
- * A statement replaces an earlier one only if it names that one's choice as what to stop using, for the same purpose.
+ * A statement replaces an earlier one only if it rules out what that one chose, or chooses what it ruled out, for the same purpose.
  * Within one session, to give no purpose means the one just spoken of.
  */
 export function choicesIn(
@@ -31,13 +31,17 @@ export function choicesIn(
     .join(' ');
   const name = (...parts: string[]): string => `choice:${shortHash(...parts)}`;
   const rejected = [...new Set(thingsIn(statement, REFUSED))];
-  const targets = rejected.flatMap((thing) => [
-    name(thing, purpose),
-    ...(purpose ? [] : [name(thing, 'session', session)]),
-  ]);
+  const chosen = thingsIn(statement, CHOSEN);
+  const namesOf = (stance: string, things: string[]): string[] =>
+    things.flatMap((thing) => [name(stance, thing, purpose), name(stance, thing, 'session', session)]);
+  const targetsOf = (stance: string, things: string[]): string[] =>
+    namesOf(stance, things).filter((_, index) => !purpose || index % 2 === 0);
   return {
-    names: thingsIn(statement, CHOSEN).flatMap((thing) => [name(thing, purpose), name(thing, 'session', session)]),
-    mentions: targets.map((target) => ({ relation: 'supersedes', targets: [target] })),
+    names: [...namesOf('for', chosen), ...namesOf('against', rejected)],
+    mentions: [...targetsOf('for', rejected), ...targetsOf('against', chosen)].map((target) => ({
+      relation: 'supersedes',
+      targets: [target],
+    })),
     rejected,
   };
 }

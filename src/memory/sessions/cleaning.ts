@@ -1,7 +1,7 @@
 import { withoutOwnOutput } from '../pack.ts';
 import { truncate } from '../text.ts';
 import { BRIEFING_TAG } from './hosts.ts';
-import { errorLineOf, simpleCommands } from './shell.ts';
+import { errorLineOf, filesWrittenBy, simpleCommands } from './shell.ts';
 import type { Happening } from './transcript.ts';
 
 const LONGEST = { said: 4000, replied: 1500, command: 300, error: 200, todo: 200 };
@@ -44,8 +44,15 @@ function textsOf(happening: Happening, where: Whereabouts): string[] {
   }
 }
 
+function editsBy<Given extends Happening>(happening: Given): Given[] {
+  if (happening.type !== 'ran' || happening.failed) return [];
+  const { command, output: _output, failed: _failed, ...rest } = happening;
+  return filesWrittenBy(command).map((path) => ({ ...rest, type: 'edited', path }) as unknown as Given);
+}
+
 /** What may be kept of these: redacted, cut to size, and with paths from the top of the repository. */
-export async function cleaned<Given extends Happening>(happenings: Given[], where: Whereabouts): Promise<Given[]> {
+export async function cleaned<Given extends Happening>(given: Given[], where: Whereabouts): Promise<Given[]> {
+  const happenings = given.flatMap((each) => [each, ...editsBy(each)]);
   const raw = happenings.map((each) => textsOf(each, where));
   // Most hook events have no text, and need not pay for the patterns.
   const safe = raw.some(({ length }) => length > 0)

@@ -11,6 +11,11 @@ const MOST_FILES = 5;
 /** "Yes, go on" asks for nothing by itself. */
 const SHORTEST_REQUEST = 20;
 
+const OPEN_LIST =
+  /\b(?:next steps|remaining(?: work)?|still to do|left to do|to-?dos?|follow-?ups?|open items)[:*]*[ \t]*\n+((?:[ \t]*(?:[-*]|\d+[.)]) .+\n?)+)/i;
+const STILL_OPEN =
+  /\b(?:still (?:needs?|ha(?:ve|s)) to|remains? to be|ha(?:ve|s) yet to|(?:is|are) still (?:missing|failing|open))\b/i;
+
 export interface Handoff {
   summary: string;
   threads: string[];
@@ -21,9 +26,21 @@ export function handoffRef(session: string): string {
 }
 
 function gist(text: string, longest: number): string {
-  const sentences = splitSentences(text).map(collapseWhitespace);
+  const sentences = splitSentences(text)
+    .map(collapseWhitespace)
+    .filter((sentence, index) => index === 0 || !sentence.endsWith(':'));
   const [first = ''] = sentences;
-  return truncate(first.length < SHORTEST_REQUEST ? sentences.slice(0, 2).join(' ') : first, longest);
+  return truncate(
+    first.length < SHORTEST_REQUEST ? sentences.slice(0, text.includes('\n') ? 1 : 2).join(' ') : first,
+    longest,
+  );
+}
+
+/** What a last message leaves open: a list under a heading that says so, or a sentence that does. */
+function threadsIn(reply: string): string[] {
+  const listed = OPEN_LIST.exec(reply)?.[1]?.match(/(?<=^\s*(?:[-*]|\d+[.)]) ).+/gm) ?? [];
+  const said = splitSentences(reply).filter((sentence) => STILL_OPEN.test(sentence));
+  return (listed.length > 0 ? listed : said).map((text) => truncate(collapseWhitespace(text), 200));
 }
 
 /** From the request, the files, the open to-dos and the last message. `turns` are the last ones, in order. */
@@ -39,7 +56,10 @@ export function plainHandoff({ paths, session }: Source, turns: Source[]): Hando
       `Edited ${truncate(paths.slice(-MOST_FILES).join(', '), 170)}${more}${session?.branch ? ` on ${truncate(session.branch, 40)}` : ''}.`,
     reply && `Last said: "${gist(reply, 170)}"`,
   ];
-  return { summary: sentences.filter(Boolean).join(' '), threads: session?.open.slice(0, MOST_THREADS) ?? [] };
+  return {
+    summary: sentences.filter(Boolean).join(' '),
+    threads: (session?.open.length ? session.open : threadsIn(reply ?? '')).slice(0, MOST_THREADS),
+  };
 }
 
 /** Each thread is a memory of its own, so that a later session can close it. */

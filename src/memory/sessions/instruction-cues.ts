@@ -24,7 +24,7 @@ export const CHOICE = new RegExp(
   String.raw`${CLAUSE}(?:let's|let us|we(?:'ll| will|'re going to| are going to)) (?:use|go with|switch to|stick (?:with|to)|standardi[sz]e on|adopt|keep using)\b|\b(?:we|i)(?:'ve| have)? (?:decided|agreed|settled on)\b|\b(?:we've|we have) (?:picked|chosen)\b|\bteam (?:voted|agreed|decided)|${OPENER}(?:decided|decision|final call)[,:]`,
 );
 export const FOR_ONCE =
-  /\b(?:for now|for the moment|(?:just )?this (?:once|time)|right now|today|temporar\w+|yet|until|(?:in|for|on|during) (?:this|that) (?:one )?(?:file|function|method|case|test|task|pr|commit|session|step|line|run|change|answer|reply))\b|\bthis one\b|^(?!no|.*\b(?:we|our)\b).*\bhere\b/;
+  /\b(?:for now|(?:for|at) the moment|i'?m (?:on|at|in|about to)|while (?:i|we|it|the)|(?:just )?this (?:once|time)|right now|today|temporar\w+|yet|until|(?:in|for|on|during) (?:this|that) (?:one )?(?:file|function|method|case|test|task|pr|commit|session|step|line|run|change|answer|reply))\b|\bthis one\b|^(?!no|.*\b(?:we|our)\b).*\bhere\b/;
 export const MUSING =
   /[?？]["')]?$|^(?:is|are|does|did|can|what'?s?|hows|which|where'?s?|when do)\b|^(?:what if|suppose|imagine|maybe|perhaps|should (?:we|i)|could (?:we|you)|would|why|how|if )|\b(?:maybe|might|not sure|wonder\w*|hypothetical\w*|thinking (?:of|about)|haven't decided|says?:|said:|says? (?:that|you|to)|saying|(?:i|we) (?:read|heard)|blog|(?:last|old|previous) (?:company|job|team))/;
 

@@ -101,7 +101,7 @@ export function findInstruction(message: string, isWritten: (sentence: string) =
     .filter(
       (sentence, index) =>
         kinds[index] ||
-        (kinds[index - 1] && explains(sentence)) ||
+        (kinds[index - 1] && explains(sentence) && !/\n\s*\n\s*$/.test(message.slice(0, message.indexOf(sentence)))) ||
         (kinds[index + 1] && POINTS_BACK.test(plain(sentences[index + 1] ?? ''))),
     )
     .slice(0, MOST_SENTENCES);

@@ -52,7 +52,7 @@ export interface Journal {
   claimRun(): boolean;
   startRun(): void;
   prune(before: string): void;
-  /** Removes what was observed in these sessions. */
+  /** Removes these sessions, and what was observed in them. */
   erase(sessions: string[]): void;
 }
 

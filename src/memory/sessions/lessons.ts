@@ -20,7 +20,8 @@ export interface Lesson {
 function wordsOf(command: string): string[] {
   return simpleCommands(command)
     .filter((words) => !isExploring(words.join(' ')))
-    .flat();
+    .flat()
+    .filter((word) => !word.startsWith('>'));
 }
 
 function isSame(one: string, other: string): boolean {
@@ -68,15 +69,17 @@ export function afterCommand(
     };
   }
   const variant = others.findLast((each) => isSetup(each) && isVariant(each.command, command));
-  if (variant && !same)
+  if (variant && !same) {
+    const [[old = '', ...oldWords], [program = '', ...words]] = [wordsOf(variant.command), wordsOf(command)];
+    // If only a missing program differs, the lesson is about that, and is the same for every command.
+    const isSwap = oldWords.join() === words.join() && /not found|not recognized/.test(variant.error);
+    const [tried, worked] = isSwap ? [old, program] : [variant.command, command];
+    const text = `${failing({ ...variant, command: tried })} \`${worked}\` worked.`;
     return {
       open: open.filter((each) => each !== variant),
-      lesson: {
-        title: `Run \`${command}\`, not \`${variant.command}\``,
-        text: `${failing(variant)} \`${command}\` worked.`,
-        paths: [],
-      },
+      lesson: { title: `Run \`${worked}\`, not \`${tried}\``, text, paths: [] },
     };
+  }
   const rest = others.map((each) => ({ ...each, ran: [...each.ran, command].slice(-MOST_SINCE) }));
   return { open: same && same.edited.length > 0 ? [...rest, { ...same, isFixed: true }] : rest };
 }

@@ -8,7 +8,7 @@ const ERROR_LINE =
   /\b(?:error|fatal|failed|exception|panic|not found|no such|cannot|can't|denied|refused|missing|unknown|unrecognized)\b|ERR|\w+Error\b/i;
 const LONGEST_ERROR = 200;
 
-/** The simple commands of a command line, as unquoted words, without what they write to or are fed. */
+/** The simple commands of a command line, as unquoted words, without what they are fed. A file that one writes to follows a `>`. */
 export function simpleCommands(command: string): string[][] {
   const commands: string[][] = [[]];
   for (const word of command
@@ -16,7 +16,8 @@ export function simpleCommands(command: string): string[][] {
     .replace(/<<[\s\S]*/, '')
     .match(WORD_OR_BREAK) ?? []) {
     if (/^(?:&&|\|\||[|;\n])$/.test(word)) commands.push([]);
-    else if (!/^\d?>/.test(word)) commands.at(-1)?.push(word.replace(/^(["'])([\s\S]*)\1$/, '$2'));
+    else if (!/^\d>|^>&/.test(word))
+      commands.at(-1)?.push(word.replace(/^>+\s*/, '>').replace(/^(["'])([\s\S]*)\1$/, '$2'));
   }
   return commands
     .flatMap((words) =>
@@ -27,17 +28,38 @@ export function simpleCommands(command: string): string[][] {
     .filter(({ length }) => length > 0);
 }
 
-/** The words that may be files which a command prints, from the folder that it starts in. */
-export function filesReadBy(command: string): string[] {
+function filesOf(command: string, pick: (program: string, words: string[]) => string[]): string[] {
   let folder = '';
   const files: string[] = [];
   for (const [program = '', ...words] of simpleCommands(command)) {
     const within = (path: string): string => (/^(?:[/\\]|\w:)/.test(path) ? path : folder + path);
     if (program === 'cd' && words[0]) folder = `${within(words[0])}/`;
-    if (READERS.test(program))
-      files.push(...words.filter((word) => /^[^-*$][^*$]*$/.test(word) && !/^[\d,]+p?$/.test(word)).map(within));
+    files.push(
+      ...pick(program, words)
+        .filter((word) => /^[^-*$>][^*$]*$/.test(word))
+        .map(within),
+    );
   }
   return files.slice(0, MOST_FILES);
+}
+
+/** The words that may be files which a command prints, from the folder that it starts in. */
+export function filesReadBy(command: string): string[] {
+  return filesOf(command, (program, words) =>
+    READERS.test(program) ? words.filter((word) => !/^[\d,]+p?$/.test(word)) : [],
+  );
+}
+
+/** The files that a command writes by the plain means of a shell. A program's own output is not someone's work. */
+export function filesWrittenBy(command: string): string[] {
+  const written = filesOf(command, (program, words) => {
+    if (/^(?:cat|echo|printf)$/.test(program))
+      return words.flatMap((word) => (word.startsWith('>') ? [word.slice(1)] : []));
+    return program === 'tee' || (/^(?:sed|perl)$/.test(program) && words.some((word) => /^-p?i/.test(word)))
+      ? words.slice(-1)
+      : [];
+  });
+  return written.filter((path) => /\.(?!log$|out$|tmp$)\w+$/.test(path));
 }
 
 /** Whether it only looks around. Such a command fails all the time, and teaches nothing. */

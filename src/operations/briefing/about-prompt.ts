@@ -51,7 +51,7 @@ async function cardLines(brain: Brain, { path, symbol }: Place): Promise<Line[]>
     card.callers.length > 0 && `likely callers: ${card.callers.slice(0, 4).join(', ')}`,
     changes.length > 0 &&
       `recent changes: ${changes.map(({ date, title }) => `${date.slice(0, 10)} "${truncate(title, 70)}"`).join(', ')}`,
-    driftOf(brain, path, card.date),
+    await driftOf(brain, path, card.date),
   ];
   return [{ key: cardKey(path, symbol), text: parts.filter(Boolean).join('; ') }];
 }

@@ -2,8 +2,9 @@ import { tmpdir } from 'node:os';
 import * as z from 'zod/mini';
 import { isTeamDeployment } from '../../adapters/deployment.ts';
 import { git } from '../../adapters/git/run.ts';
-import { brainHome } from '../../adapters/home.ts';
+import { brainHome, readSettingLayers } from '../../adapters/home.ts';
 import type { HostName } from '../../memory/sessions/hosts.ts';
+import { effectiveSettings } from '../../memory/settings.ts';
 import { defineOperation } from '../operation.ts';
 import type { Session } from '../session.ts';
 import { type Checkup, checkup, type Outcome, ok, problem, skipped } from './checkup.ts';
@@ -25,6 +26,8 @@ async function examineMemory(session: Session): Promise<Outcome> {
   const { exists, project, store } = await session.open('read');
   // Opening alone would not notice a damaged file.
   await store.counts();
+  if (!effectiveSettings(await readSettingLayers(store)).hooks)
+    return problem('Hooks are switched off here. Run `brain config set hooks on`.');
   return exists
     ? ok(project.name)
     : problem('This project has no memory, so hooks do nothing here. Run `brain build`.');

@@ -5,6 +5,7 @@ import { Forgotten, tombstoneKey } from '../../memory/forgetting.ts';
 import { sourceId } from '../../memory/ids.ts';
 import { namedKey } from '../../memory/keys.ts';
 import type { Memory, Source } from '../../memory/records.ts';
+import { ANY_SESSION } from '../../memory/sessions/names.ts';
 import { partOfThreadName, sectionOfName } from '../../memory/sources/names.ts';
 import type { Brain } from '../session.ts';
 
@@ -25,6 +26,13 @@ export async function sourcesByRef({ store, repository }: Brain, ref: string): P
     const commits = named.filter((source) => source.ref.startsWith(`commit:${sha}`));
     if (commits.length > 1) throw new BrainError('usage', `${ref} fits several commits. Give more of the hash.`);
     return commits;
+  }
+  if (/^session:[^#]{4,}$/.test(ref)) {
+    const heads = (await store.sourcesByKey([namedKey(ANY_SESSION)])).filter((head) => head.ref.startsWith(ref));
+    const [only] = heads;
+    if (heads.length > 1 && !heads.some((head) => head.ref === ref))
+      throw new BrainError('usage', `${ref} fits several sessions. Give more of its id.`);
+    if (only && heads.length === 1) return store.sourcesByKey([namedKey(partOfThreadName(only.ref))]);
   }
   const name = ref.startsWith('doc:') ? sectionOfName(ref.replace(/^doc:(?:\.\/)?/, '')) : partOfThreadName(ref);
   const parts = await store.sourcesByKey([namedKey(name)]);
