@@ -168,7 +168,7 @@ test('pitfall 35: decisions of a branch join the rest when it is squashed in oth
     repo.commit(`Use ${name} instead of REST\n\nWe use it because streaming halves the latency.`, {
       'src/rpc.ts': code,
     });
-    await brain.build();
+    await brain.build('--ref', branch);
   }
   const statuses = async (name) =>
     (await brain.list()).filter(({ title }) => title.includes(name)).map(({ status }) => status);

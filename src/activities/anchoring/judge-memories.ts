@@ -29,7 +29,6 @@ async function judgeCommitDecisions(
   memories: Memory[],
   known: Map<string, Verdict>,
   fresh: Map<string, Verdict>,
-  changed: Set<string>,
 ): Promise<Verdict[]> {
   const idOf = (memory: Memory): string => commitId(commitsBehind(memory)[0] ?? '');
   const stored = byId(await survey.store.verdicts(memories.map(idOf).filter((id) => !fresh.has(id))));
@@ -38,10 +37,10 @@ async function judgeCommitDecisions(
   const verdicts: Verdict[] = [];
   for (const [index, memory] of memories.entries()) {
     const followed = (survey.since && known.get(memory.id)?.anchors) || [];
-    const anchors = await place(
-      traces[index],
-      changed.has(memory.id) || followed.length === 0 ? [...memory.anchors, ...followed] : followed,
-    );
+    // Only the last verdict knows where a file went before the commits that were just read.
+    let hasMoved = false;
+    for (const { path } of memory.anchors) hasMoved ||= !(await survey.reader.code.has(path));
+    const anchors = await place(traces[index], [...memory.anchors, ...(hasMoved ? followed : [])]);
     const isGlobal = hasConditions(memory) || undefined;
     const ruling = isGlobal && (await judge(survey.reader, { ...memory, named: [], anchors: [], hasExisted: false }));
     const isOver = isEnded(ruling) || isEnded(traces[index] && rulingOn(traces[index]));
@@ -124,7 +123,7 @@ export async function judgeMemories(
 ): Promise<Verdict[]> {
   const { store, commit, reader, since } = survey;
   const known = byId(await store.verdicts(memories.map(({ id }) => id)));
-  const verdicts = await judgeCommitDecisions(survey, memories.filter(isTraced), known, byId(traced), changed);
+  const verdicts = await judgeCommitDecisions(survey, memories.filter(isTraced), known, byId(traced));
   const lastOf = (memory: Memory): Verdict | undefined =>
     layerOf(memory) === 'asserted' || (since && !changed.has(memory.id)) ? known.get(memory.id) : undefined;
   const baseOf = (memory: Memory): string | null => lastOf(memory)?.commit ?? memory.anchors[0]?.fingerprint ?? null;
