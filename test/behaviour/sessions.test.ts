@@ -176,7 +176,7 @@ test('what was ruled out can be chosen after all, and a last message leaves thre
   ]);
   await brain.build();
   expect((await mined()).map(({ text }) => text).sort()).toEqual([
-    'Asked: "Use testify from now on." Edited src/a.ts on main. Last said: "Done."',
+    'Asked: "Use testify from now on." Edited src/a.ts. Last said: "Done."',
     'Use testify from now on.',
     'run the tests',
     'update the callers',

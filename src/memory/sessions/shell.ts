@@ -1,7 +1,7 @@
 const READERS = /^(?:cat|bat|head|tail|less|more|nl|sed|awk|type|gc|get-content)$/i;
 const EXPLORERS =
   /^(?:cat|bat|head|tail|less|more|nl|sed|awk|ls|dir|tree|find|fd|grep|rg|ag|wc|pwd|cd|echo|printf|which|where|type|stat|file|diff|test|\[|sleep|true|jq|sort|env|ps|git|gh|get-\w+|select-string)$/i;
-const WORD_OR_BREAK = /"(?:[^"\\]|\\.)*"|'[^']*'|\d?>>?&?\s*\S+|&&|\|\||[|;\n]|[^\s|;&<>]+/g;
+const WORD_OR_BREAK = /"(?:[^"\\]|\\.)*"|'[^']*'|\d?>>?&?\s*[^\s|;&]+|&&|\|\||[|;\n]|[^\s|;&<>]+/g;
 const LONGEST_COMMAND = 4000;
 const MOST_FILES = 8;
 const ERROR_LINE =
