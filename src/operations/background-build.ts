@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import * as z from 'zod/mini';
 import { isNightlyDue } from '../activities/build-log.ts';
 import { readSettingLayers } from '../adapters/home.ts';
@@ -17,6 +18,8 @@ export const backgroundBuild = defineOperation({
     const brain = await session.open('read');
     const journal = brain.journal?.();
     if (!brain.exists || !journal) return { outcome: 'finished' };
+    // The agent and its hooks come first.
+    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
     const usesModel = effectiveSettings(await readSettingLayers(brain.store)).model !== 'none';
     let progressed = Date.now();
     const stalled = new Promise<'abandoned'>((resolve) => {

@@ -12,6 +12,7 @@ import type { Survey } from './survey.ts';
 
 /** Older commits are traced only when `brain verify` asks about them. This bounds a build's memory. */
 const MOST_TRACED = 100_000;
+const MANY_COMMITS = 10_000;
 
 function verdictOf(commit: string, sha: string, trace: Trace, isUnmerged?: true): Verdict {
   return { id: commitId(sha), commit, anchors: [], traced: { sha, trace, isUnmerged } };
@@ -33,6 +34,8 @@ export async function traceCommits({
 }: Survey): Promise<Verdict[]> {
   if (since?.commit === commit) return [];
   const shas = (await listCommits(repository, [commit], since ? [since.commit] : [])).slice(-MOST_TRACED);
+  // Left alone, V8 lets the heap grow to four times what the traces keep alive.
+  if (shas.length > MANY_COMMITS) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=25');
   const tracer = new Tracer();
   const loaded = new Set<string>();
   const held: Trace[] = [];

@@ -24,7 +24,7 @@ import { SymbolReader, symbolsKey } from './symbol-reader.ts';
 import { traceBranch, traceCommits } from './trace-commits.ts';
 import { finishedFollowups } from './waiting.ts';
 
-const WRITTEN_AT_ONCE = 5000;
+const WRITTEN_AT_ONCE = 2000;
 
 async function surveyOf(context: ProjectContext, now: Verified, last: Verified | null): Promise<Survey> {
   const { repository, store } = context;

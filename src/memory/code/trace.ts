@@ -35,7 +35,7 @@ function mostTelling(own: Side, others: Side, stressOf: (word: Word) => number, 
     if (line.index % step !== 0 || line.words.length === 0 || seen.has(line.hash)) continue;
     seen.add(line.hash);
     const all = coreOf(line, others);
-    const core = all.length > MOST_CORE_WORDS ? sortBy(all, (word) => [-worth(word)]).slice(0, MOST_CORE_WORDS) : all;
+    const core = (all.length > MOST_CORE_WORDS ? sortBy(all, (word) => [-worth(word)]) : all).slice(0, MOST_CORE_WORDS);
     const weight = Math.round(core.reduce((sum, word) => sum + worth(word), 0));
     if (weight > 0) lines.push({ path: line.file.path, hash: line.hash, core, weight, kept: 1 });
   }

@@ -33,6 +33,7 @@ export class Tracer {
     for (const [slot, line] of moves) {
       const slots = this.#slots(slot.line.path, slot.line.hash);
       slots.splice(slots.indexOf(slot), 1);
+      if (slots.length === 0) this.#files.get(slot.line.path)?.delete(slot.line.hash);
       if (line.undone?.by === change.name && isDeclared(slot.trace, slot.commit, change)) line.undone.isDeclared = true;
       slot.trace.lines[slot.index] = line;
       this.#file({ ...slot, line });
@@ -47,9 +48,8 @@ export class Tracer {
   #file(slot: Slot): void {
     const { path, hash } = slot.line;
     const byHash = this.#files.get(path) ?? new Map<number, Slot[]>();
-    const slots = byHash.get(hash) ?? [];
-    slots.push(slot);
-    this.#files.set(path, byHash.set(hash, slots));
+    // A list that is pushed to reserves room for many, and most hold one.
+    this.#files.set(path, byHash.set(hash, byHash.get(hash)?.concat(slot) ?? [slot]));
   }
 
   *#withFiles({ name, files }: Change): Generator<[Slot, TracedLine]> {

@@ -8,7 +8,7 @@ const SEPARATOR = '\n\0\n';
 const PRIVATE_SPAN = /<private>(?!(?<=`<private>)`).*?(?:<\/private>|$)/gis;
 
 /** All that the scanner knows is a long random run, an address or a key's block. Loading it would double a hook's work. */
-const WORTH_SCANNING = /[A-Z\d][\w+/=.-]{7}(?<=[\w+/=.-]{16})|[A-Z\d][\w+/=.-]{15}|:\/\/|-----|_auth/;
+const WORTH_SCANNING = /[A-Z\d][\w-]{7}(?<=[\w-]{16})|[A-Z\d][\w-]{15}|[A-Z\d][A-Za-z\d+/]{29}|:\/\/|-----|_auth/;
 
 /** The one door for text: each comes back normalized, without its private spans and secrets. */
 export async function redact(texts: string[]): Promise<string[]> {
