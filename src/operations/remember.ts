@@ -91,7 +91,9 @@ export const remember = defineOperation({
     if (!words)
       throw new BrainError('usage', 'There is nothing to remember: the text is empty, or all of it is private.');
     const brain = await session.open('write');
-    const reader = brain.repository && (await readersCode(brain.repository, brain.store));
+    const codeTerms = namedCodeTerms(words);
+    const speaksOfCode = [at, typedPremises, typedRules, codeTerms].some(({ length }) => length > 0);
+    const reader = speaksOfCode ? brain.repository && (await readersCode(brain.repository, brain.store)) : null;
     const premises = await conditionsFor(session, brain, reader, typedPremises);
     const rules = await conditionsFor(session, brain, reader, typedRules);
     const anchors = await anchorsFor(session, brain, reader, {
@@ -128,7 +130,7 @@ export const remember = defineOperation({
       importance: given.importance ?? (kind === 'correction' ? 4 : 3),
       sources: [],
       evidence: [],
-      codeTerms: namedCodeTerms(words),
+      codeTerms,
       anchors,
       ...(premises.texts.length > 0 && { premises: premises.texts }),
       ...(rules.texts.length > 0 && { rules: rules.texts }),
