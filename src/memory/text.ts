@@ -37,3 +37,8 @@ export function estimateTokens(text: string): number {
 export function minuteOf(date: string): string {
   return `${date.slice(0, 16).replace('T', ' ')} UTC`;
 }
+
+/** As a regular expression that matches just this text. */
+export function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

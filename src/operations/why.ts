@@ -6,6 +6,7 @@ import { languageOf } from '../adapters/symbols/languages.ts';
 import { likelyCallers } from '../memory/code/callers.ts';
 import { shortName, signatureOf } from '../memory/code/symbols.ts';
 import { sortBy } from '../memory/collections.ts';
+import { placeText } from '../memory/conditions/condition.ts';
 import { BrainError } from '../memory/errors.ts';
 import { sourceId } from '../memory/ids.ts';
 import type { Item } from '../memory/items.ts';
@@ -128,7 +129,7 @@ export function explanationText(
   const chainLine = (chain: string[]): string[] =>
     chain.length > 1 ? [styles.faint(`  ${chain.slice(0, 6).map(shortRef).join(' > ')}`)] : [];
   return [
-    styles.title(symbol ? `${path}::${symbol}` : path),
+    styles.title(placeText({ path, symbol })),
     ...(signature ? [`  ${signature}`] : []),
     ...hits.flatMap((hit) => [hitText(hit, styles), ...chainLine(hit.chain)]),
     ...(callers.length > 0 ? [`${styles.faint('Likely callers:')} ${callers.join(', ')}`] : []),

@@ -1,4 +1,4 @@
-import { isAncestor, resolveCommit } from '../../adapters/git/refs.ts';
+import { leadsTo } from '../../adapters/git/refs.ts';
 import { languageOf } from '../../adapters/symbols/languages.ts';
 import { rulingOn } from '../../memory/code/survival.ts';
 import { byId, groupBy } from '../../memory/collections.ts';
@@ -78,8 +78,7 @@ async function followerOn(
   { repository, store, commit, reader }: Survey,
   base: string | null,
 ): Promise<Follower | null> {
-  const isComparable =
-    base && base !== commit && (await resolveCommit(repository, base)) && (await isAncestor(repository, base, commit));
+  const isComparable = base && base !== commit && (await leadsTo(repository, base, commit));
   return isComparable ? followerFrom(repository, store, base, reader) : null;
 }
 

@@ -1,6 +1,6 @@
 import { CommitCode } from '../../adapters/git/commit-code.ts';
 import { readCommits } from '../../adapters/git/commits.ts';
-import { commonAncestor, isAncestor, listCommits, resolveCommit } from '../../adapters/git/refs.ts';
+import { commonAncestor, leadsTo, listCommits } from '../../adapters/git/refs.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { Change } from '../../memory/code/change.ts';
 import type { DiffFilter } from '../../memory/code/port.ts';
@@ -45,11 +45,7 @@ export async function tracesAt(
   if (shas.length === 0) return new Map();
   const tracer = new Tracer();
   const verified = await verifiedCommit(store);
-  const leadsThere =
-    verified === target ||
-    (verified !== null &&
-      (await resolveCommit(repository, verified)) !== null &&
-      (await isAncestor(repository, verified, target)));
+  const leadsThere = verified !== null && (await leadsTo(repository, verified, target));
   const stored = (leadsThere ? await store.verdicts(shas.map(commitId)) : []).flatMap(({ traced }) =>
     traced && !traced.isUnmerged ? [traced] : [],
   );

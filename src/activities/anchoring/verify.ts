@@ -1,5 +1,5 @@
 import { CommitCode } from '../../adapters/git/commit-code.ts';
-import { isAncestor, resolveCommit } from '../../adapters/git/refs.ts';
+import { leadsTo, resolveCommit } from '../../adapters/git/refs.ts';
 import type { View } from '../../memory/build.ts';
 import { Fates } from '../../memory/code/fates.ts';
 import { digestKey, lineHash } from '../../memory/code/lines.ts';
@@ -30,10 +30,7 @@ async function surveyOf(context: ProjectContext, now: Verified, last: Verified |
   const { repository, store } = context;
   const { commit } = now;
   const view = readerAt(context, commit);
-  const isUsable =
-    last?.recipe === now.recipe &&
-    (last.commit === commit ||
-      ((await resolveCommit(repository, last.commit)) && (await isAncestor(repository, last.commit, commit))));
+  const isUsable = last?.recipe === now.recipe && (await leadsTo(repository, last.commit, commit));
   const paths =
     isUsable && last.commit !== commit ? (await view.code.changesFrom(last.commit)).paths : new Set<string>();
   const since = isUsable ? { commit: last.commit, paths } : null;

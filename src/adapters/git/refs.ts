@@ -23,6 +23,13 @@ export async function isAncestor({ directory }: Repository, ancestor: string, de
   return (await gitOrNull(directory, ['merge-base', '--is-ancestor', ancestor, descendant])) !== null;
 }
 
+/** As `isAncestor`, for a stored commit, which this clone may lack. */
+export async function leadsTo(repository: Repository, stored: string, target: string): Promise<boolean> {
+  return (
+    stored === target || ((await resolveCommit(repository, stored)) !== null && isAncestor(repository, stored, target))
+  );
+}
+
 export function mergeBase({ directory }: Repository, one: string, other: string): Promise<string | null> {
   return gitOrNull(directory, ['merge-base', one, other]);
 }

@@ -3,6 +3,7 @@ import { join, sep } from 'node:path';
 import type { FileDiff } from '../../memory/code/change.ts';
 import { type Code, type DiffFilter, LARGEST_CODE_BYTES, type TreeChanges } from '../../memory/code/port.ts';
 import { unique } from '../../memory/collections.ts';
+import { fileName } from '../../memory/documents/doc-paths.ts';
 import { diffBetween, treeChanges, workingFiles } from './changes.ts';
 import type { Repository } from './repository.ts';
 
@@ -55,9 +56,8 @@ export class WorkingCode implements Code {
       this.#newFiles(),
     ]);
     // Git sees no move of a file until it is staged.
-    const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
     for (const path of paths) {
-      const [only, ...others] = added.filter((each) => nameOf(each) === nameOf(path));
+      const [only, ...others] = added.filter((each) => fileName(each) === fileName(path));
       if (only && others.length === 0 && !renames.has(path) && !(await this.has(path))) renames.set(path, only);
     }
     return { paths: new Set([...paths, ...added]), renames };

@@ -1,3 +1,4 @@
+import { fileName } from '../documents/doc-paths.ts';
 import type { Change, DiffLine } from './change.ts';
 
 /** Shorter lines stand in many places by chance, so they count only in a file of the same name, or not at all. */
@@ -10,7 +11,7 @@ export function mayBeCopied(text: string): boolean {
 
 /** Which of the files that hold a line has it as a copy from `original`. In several places it is only an idiom. */
 export function copyAmong(holders: string[], original: string, text: string): string | undefined {
-  const name = original.slice(original.lastIndexOf('/') + 1);
+  const name = fileName(original);
   const namesakes = holders.filter((path) => path !== original && `/${path}`.endsWith(`/${name}`));
   const [only, ...others] = new Set(
     namesakes.length > 0 || text.trim().length < SHORTEST.anywhere ? namesakes : holders,

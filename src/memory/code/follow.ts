@@ -1,4 +1,5 @@
 import { groupBy, sortBy, unique } from '../collections.ts';
+import { fileName } from '../documents/doc-paths.ts';
 import { marksOf } from './marks.ts';
 import { type CodeSymbol, shortName } from './symbols.ts';
 
@@ -37,10 +38,6 @@ function versionsIn(files: ParsedFile[]): Version[] {
 function likeness(old: Version, next: Version): number {
   const shared = [...old.marks].filter((mark) => next.marks.has(mark)).length;
   return (2 * shared) / (old.marks.size + next.marks.size || 1);
-}
-
-function fileName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
 }
 
 /** The less of its name and place a symbol keeps, the more of its code it must. Above 0, it can be the same symbol. */

@@ -1,4 +1,4 @@
-import { escaped } from './matching.ts';
+import { escaped } from '../text.ts';
 
 /** For each kind of manifest, the ways to declare NAME. The first group is its version, if it has one. */
 const MANIFESTS: [file: RegExp, declarations: string[]][] = [

@@ -1,14 +1,11 @@
 import { isCode, isLiteral, wordsOf } from '../code/lines.ts';
 import { withDigits } from '../code/trace.ts';
 import { uniqueBy } from '../collections.ts';
+import { escaped } from '../text.ts';
 
 const MOST_CITED = 3;
 const ASSIGNMENT =
   /([A-Za-z_][\w.-]*)["']?(?:: ?[\w<>]+)?\s*(?:[:=<>]=?=?|\()\s*["']?(\d+(?:[._]\d+)*)(?![\w.]|\s*[*/+])/g;
-
-export function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
 
 export function hasWord(line: string, word: string): boolean {
   return line.includes(word) && new RegExp(`(?<![\\w$])${escaped(word)}(?![\\w$])`).test(line);

@@ -47,3 +47,7 @@ export function stemOf(path: string): string {
   const stem = name.replace(/(?<=.)\.\w+$/, '');
   return parent && /^(?:index|readme)$/i.test(stem) ? parent : stem;
 }
+
+export function fileName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}

@@ -3,7 +3,7 @@ import { asTitle } from '../extraction/statement.ts';
 import type { Evidence, Finding, Source } from '../records.ts';
 import { tokenize } from '../search/tokenize.ts';
 import { anchorsAt } from '../sources/finding.ts';
-import { collapseWhitespace, truncate } from '../text.ts';
+import { collapseWhitespace, escaped, truncate } from '../text.ts';
 import type { ExtractedDecision } from './prompts/extract.ts';
 import type { Unit } from './units.ts';
 
@@ -15,8 +15,7 @@ const MOST_ANCHORS = 8;
 export function findQuote(quote: string, text: string): string | null {
   const wanted = collapseWhitespace(quote).replace(/…$/, '');
   if (wanted.length < SHORTEST_QUOTE || wanted.length > LONGEST_QUOTE) return null;
-  const pattern = wanted
-    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  const pattern = escaped(wanted)
     .replaceAll(' ', '\\s+')
     .replace(/["“”'‘’]/g, `["“”'‘’]`)
     .replaceAll('‹', '[<‹]')

@@ -1,6 +1,7 @@
 import type { SymbolReader } from '../../activities/anchoring/symbol-reader.ts';
 import { resolveCommit } from '../../adapters/git/refs.ts';
 import { uniqueBy } from '../../memory/collections.ts';
+import { placeText } from '../../memory/conditions/condition.ts';
 import { BrainError } from '../../memory/errors.ts';
 import { namedCodeTerms } from '../../memory/extraction/code-terms.ts';
 import type { Anchor, Place } from '../../memory/records.ts';
@@ -35,7 +36,7 @@ export async function anchorsFor(
   }
   const places = [...(given.length > 0 ? resolved : await namedPlaces(brain, reader, words)), ...implied];
   const fingerprint = places.length > 0 && brain.repository ? await resolveCommit(brain.repository, 'HEAD') : null;
-  return uniqueBy(places, ({ path, symbol }) => `${path}::${symbol}`).map(({ path, symbol }) => ({
+  return uniqueBy(places, placeText).map(({ path, symbol }) => ({
     path,
     symbol,
     fingerprint,

@@ -1,6 +1,6 @@
 import { breachesOf, signaturesAt } from '../../activities/anchoring/breaches.ts';
 import type { SymbolReader } from '../../activities/anchoring/symbol-reader.ts';
-import { type Condition, conditionText, parseCondition } from '../../memory/conditions/condition.ts';
+import { type Condition, conditionText, parseCondition, placeText } from '../../memory/conditions/condition.ts';
 import { BrainError } from '../../memory/errors.ts';
 import { isGlob } from '../../memory/paths/globs.ts';
 import type { Place } from '../../memory/records.ts';
@@ -17,7 +17,7 @@ async function completed(
 ): Promise<Condition> {
   if (condition.type === 'dependency') return condition;
   const { path, symbol } = 'place' in condition ? condition.place : { path: condition.glob, symbol: null };
-  const { problem, ...place } = await resolvePlace(brain, session.host.directory, symbol ? `${path}::${symbol}` : path);
+  const { problem, ...place } = await resolvePlace(brain, session.host.directory, placeText({ path, symbol }));
   if (problem) throw new BrainError('usage', `${problem.message} Nothing was remembered.`);
   if (!('place' in condition)) return { ...condition, glob: isGlob(path) && !path.includes('/') ? path : place.path };
   if (condition.type !== 'signature' || condition.signature) return { ...condition, place };

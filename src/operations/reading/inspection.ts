@@ -10,6 +10,7 @@ import { HashedFile, isAsTraced } from '../../memory/code/reconcile.ts';
 import { UNCOMMITTED } from '../../memory/code/survival.ts';
 import { Tracer } from '../../memory/code/tracer.ts';
 import { groupBy, uniqueBy } from '../../memory/collections.ts';
+import { placeText } from '../../memory/conditions/condition.ts';
 import { layerOf, type Store } from '../../memory/ports.ts';
 import type { Memory, Place, Trace, Verdict } from '../../memory/records.ts';
 import { commitsBehind, isEnded, verdictIdsOf } from '../../memory/standing.ts';
@@ -100,7 +101,7 @@ export class Inspection {
     const places: Place[] = [];
     for (const anchor of anchors)
       places.push(moved && !(await this.reader.code.has(anchor.path)) ? { ...anchor, path: moved } : anchor);
-    return uniqueBy(places, ({ path, symbol }) => `${path}::${symbol}`);
+    return uniqueBy(places, placeText);
   }
 
   /** A memory's verdict for the reader's code, given the stored ones with their traces advanced. */
